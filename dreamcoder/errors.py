@@ -1,0 +1,21 @@
+"""The errors that a user can mend, and the notes that tell them what was decided."""
+
+from collections.abc import Callable, Iterable
+
+#: Receives one line for the user: a choice that was made, or a warning.
+Note = Callable[[str], None]
+
+
+class DreamcoderError(Exception):
+    """A problem with the input, the options or the machine. The message names the fix."""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message: the first few, each cut to a readable length."""
+    texts = [text if len(text) <= 60 else text[:57] + "..." for text in map(str, names)]
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,161 @@
+"""Choosing the columns of a table that hold the report, the series, the id and the age."""
+
+import re
+from dataclasses import dataclass, replace
+from statistics import mean
+
+from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.files.ages import age_group
+from dreamcoder.files.names import has_role, normal, with_role
+from dreamcoder.files.table import Table, cell_text, is_blank
+from dreamcoder.screening import no_report
+
+#: The columns that every coded table begins with.
+CONTRACT = (
+    *("series", "id", "text", "characters", "emotions"),
+    *("evidence", "confidence", "status", "coder", "scheme"),
+)
+_RELEASED_CORPUS = {"id", "name", "number", "report", "character", "emotion"}
+_HINT = re.compile("dream|report|text|narrative|content|descri")
+_PROSE = re.compile(r"(?:[^\W\d_]{2}[^\w]*\s\W*(?:\w\s+)?){2}[^\W\d_]|[^\x00-\u2e7f]{8}")
+_SAMPLE = 200
+_DOMINANCE = 3
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user said about the input. Anything left as None is worked out."""
+
+    text_column: str | None = None
+    series_column: str | None = None
+    id_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    dreamer_age: str | None = None
+    age_column: str | None = None
+    split_blank_lines: bool = False
+    characters_column: str | None = None
+    emotions_column: str | None = None
+    input_scheme: str | None = None
+    empty_rows: str | None = None
+    paper_conditions: bool = False
+
+    def with_age(self, age: str | None) -> "ReadOptions":
+        """`age` is an age group, an age in years, or else the name of a column of ages."""
+        if age is None or (group := age_group(age)):
+            return replace(self, dreamer_age=age and group)
+        return replace(self, age_column=age)
+
+
+def is_released_corpus(table: Table) -> bool:
+    """Whether the table has the header of the paper's corpus, where `id` is the series."""
+    return set(map(normal, table.header)) >= _RELEASED_CORPUS
+
+
+def pick(table: Table, role: str, given: str | None, taken: list[str | None]) -> str | None:
+    """The column that the user gave for a role, or the only one whose name fits it."""
+    option = f"--{role}-column"
+    if given:
+        return table.named(given, option)
+    if role in ("series", "id") and is_released_corpus(table):
+        name = table.named("id" if role == "series" else "number", option)
+        return None if name in taken else name
+    found = with_role([name for name in table.header if name not in taken], role)
+    if role in ("series", "id"):
+        found = [name for name in found if not all(map(is_blank, table.column(name)))]
+    if role != "id":
+        found += [f"{name}_2" for name in found if name in table.repeated]
+        if len(found) > 1:
+            raise DreamcoderError(
+                f"{table.name}: the {role} could be in {listing(found)}. Choose with {option}."
+            )
+    return found[0] if found else None
+
+
+def prose_lengths(table: Table) -> dict[str, float]:
+    """The mean length of the sentences in each column that has some and doesn't just repeat one."""
+    lengths = {}
+    for index, name in enumerate(table.header):
+        seen: set[str] = set()
+        prose, filled = [], 0
+        for _, cells in table.rows:
+            cell = cells[index]
+            if isinstance(cell, str) and cell.strip():
+                filled += 1
+                if cell not in seen and len(cell) > 7 and _PROSE.search(cell[:300]):
+                    prose += [] if no_report(cell) else [len(cell)]
+                seen.add(cell)
+                if len(prose) >= _SAMPLE:
+                    break
+        if prose and (len(seen) > 1 or filled == 1):
+            lengths[name] = mean(prose)
+    return lengths
+
+
+def text_candidates(table: Table, ignore: list[str | None]) -> list[str]:
+    """The columns that could hold the reports; just one where the choice is clear."""
+    if [normal(name) for name in table.header[:4]] == list(CONTRACT[:4]):
+        return [table.header[2]]
+    lengths = {name: n for name, n in prose_lengths(table).items() if name not in ignore}
+    if not lengths:
+        named = [name for name in table.header if has_role(name, "text") and name not in ignore]
+        worded = [n for n in named if any(not no_report(cell_text(c)) for c in table.column(n))]
+        return worded or (table.header if len(table.header) == 1 and not any(ignore) else named)
+    # Titles and yes/no answers are short beside reports, whatever their column is called.
+    long = [name for name in lengths if lengths[name] * _DOMINANCE > max(lengths.values())]
+    named = [name for name in lengths if has_role(name, "text")]
+    named = [name for name in named if name in long] or named
+    named += [f"{name}_2" for name in named if name in table.repeated]
+    if named and not set(named) & set(long):
+        return named + long
+    return named or [name for name in long if _HINT.search(normal(name))] or long
+
+
+def text_column(table: Table, given: str | None, ignore: list[str | None]) -> str:
+    if given:
+        return table.named(given, "--text-column")
+    found = text_candidates(table, ignore)
+    if len(found) == 1:
+        return found[0]
+    problem = "the reports could be in" if found else "no column holds reports. Its columns are"
+    raise DreamcoderError(
+        f"{table.name}: {problem}: {listing(found or table.header)}. Choose with --text-column."
+    )
+
+
+def read_ages(table: Table, options: ReadOptions, note: Note) -> list[str]:
+    """Each row's age group. An age column is used unasked unless --dreamer-age is given."""
+    default = options.dreamer_age or "adult"
+    column = None
+    if options.age_column:
+        column = table.named(
+            options.age_column, "the dreamer's age (adult, teenager, child, or a column)"
+        )
+    elif not options.dreamer_age:
+        column = next(iter(with_role(table.header, "age")), None)
+    if column is None:
+        return [default] * len(table.rows)
+    cells = [cell_text(cell) for cell in table.column(column)]
+    groups = {cell: age_group(cell) for cell in set(cells)}
+    unread = [(n, c) for (n, _), c in zip(table.rows, cells, strict=True) if not groups[c]]
+    if options.age_column and (bad := next((row for row in unread if row[1].strip()), None)):
+        raise DreamcoderError(
+            f"{table.name}, row {bad[0]}, column '{column}': '{bad[1][:30]}' is not an age. "
+            "Type the years, or adult, teenager or child."
+        )
+    guessed = f"; {plural(len(unread), 'row')} with no clear age taken as {default}"
+    note(f"{table.name}: the dreamer's age from '{column}'{guessed if unread else ''}.")
+    return [groups[cell] or default for cell in cells]
+
+
+def carried_names(names: list[str]) -> dict[str, str]:
+    """What each input column is called in the output, where it must not clash with ours."""
+    taken = {name.casefold() for name in (*names, *CONTRACT)}
+    renamed = {}
+    for name in names:
+        renamed[name] = name
+        if name.casefold() in CONTRACT:
+            while renamed[name].casefold() in taken:
+                renamed[name] = "input_" + renamed[name]
+            taken.add(renamed[name].casefold())
+    return renamed

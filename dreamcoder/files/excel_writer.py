@@ -1,0 +1,135 @@
+"""Writing sheets to an .xlsx workbook, where text is always text."""
+
+import datetime as dt
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files import limits
+from dreamcoder.files.output import atomically
+from dreamcoder.files.table import cell_text
+
+_ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_WIDEST, _LINE_HEIGHT, _MOST_LINES = 60, 15, 14
+
+
+@dataclass
+class Sheet:
+    """`heading` stands above the header. `marks` colours rows by how a column's text begins."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    heading: str = ""
+    widths: Mapping[str, int] = field(default_factory=dict)
+    formats: Mapping[str, str] = field(default_factory=dict)
+    marks: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    frozen_columns: int = 0
+    filtered: bool = True
+
+
+def _escaped(text: str) -> str:
+    """Control characters in the `_x000B_` form, which is how Excel itself stores them."""
+    return _ILLEGAL.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def check_fits(place: str, cells: Iterable[object]) -> None:
+    for text in map(cell_text, cells):
+        if len(text) > limits.EXCEL_CELL // 7 and len(_escaped(text)) > limits.EXCEL_CELL:
+            raise DreamcoderError(
+                f"{place} has a cell of {len(text):,} characters, and Excel holds "
+                f"{limits.EXCEL_CELL:,}. Write a .csv or .jsonl file instead, or shorten it."
+            )
+
+
+def write_workbook(path: Path, sheets: Sequence[Sheet]) -> None:
+    from openpyxl import Workbook
+
+    for sheet in sheets:
+        if len(sheet.rows) + 2 > limits.EXCEL_ROWS:
+            raise DreamcoderError(f"{path} would have too many rows for Excel. Write a .csv file.")
+        for number, row in enumerate(sheet.rows, 2):
+            check_fits(f"Sheet '{sheet.title}', row {number}", row)
+    with atomically(path) as draft:
+        book = Workbook(write_only=True)
+        book.properties.creator = "dreamcoder"
+        for sheet in sheets:
+            _fill(book.create_sheet(sheet.title), sheet)
+        book.save(draft)
+
+
+def _widths(sheet: Sheet) -> list[int]:
+    sample = sheet.rows[:200]
+    return [
+        sheet.widths.get(name)
+        or min(max([len(name) + 2, *(_length(row[index]) for row in sample)]) + 2, _WIDEST)
+        for index, name in enumerate(sheet.header)
+    ]
+
+
+def _length(cell: object) -> int:
+    return 6 if isinstance(cell, float) else len(cell_text(cell))
+
+
+def _fill(page: Any, sheet: Sheet) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.formatting.rule import FormulaRule
+    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.utils import get_column_letter as letter
+
+    def style(**attributes: object) -> Any:
+        cell = WriteOnlyCell(page)
+        for name, value in attributes.items():
+            setattr(cell, name, value)
+        return cell._style  # type: ignore[attr-defined]
+
+    def styled(value: object, look: Any) -> Any:
+        cell: Any = WriteOnlyCell(page)
+        cell._style = copy(look)
+        if isinstance(value, list | dict) or getattr(value, "tzinfo", None):
+            value = cell_text(value)
+        cell.value = (_escaped(value) or None) if isinstance(value, str) else value
+        if isinstance(value, str) and value:
+            cell.data_type = "s"
+            if value[0] in "=+-@":
+                cell.quotePrefix = True  # It stays text when it is edited, too.
+        elif isinstance(value, dt.datetime) and value.time() == dt.time():
+            cell.number_format = "yyyy-mm-dd"
+        return cell
+
+    top = 2 if sheet.heading else 1
+    widths, last = _widths(sheet), f"{letter(len(sheet.header))}{top + max(len(sheet.rows), 1)}"
+    for index, width in enumerate(widths, 1):
+        page.column_dimensions[letter(index)].width = width
+    page.freeze_panes = f"{letter(sheet.frozen_columns + 1)}{top + 1}"
+    if sheet.filtered:
+        page.auto_filter.ref = f"A{top}:{last}"
+    for (column, start), colour in sheet.marks.items():
+        watched = f"${letter(sheet.header.index(column) + 1)}{top + 1}"
+        rule = FormulaRule(
+            formula=[f'LEFT({watched},{len(start)})="{start}"'], fill=PatternFill(bgColor=colour)
+        )
+        page.conditional_formatting.add(f"A{top + 1}:{last}", rule)
+
+    if sheet.heading:
+        page.append([styled(sheet.heading, style(font=Font(name="Calibri", italic=True)))])
+    label = style(
+        font=Font(name="Calibri", bold=True, color="FFFFFF"),
+        fill=PatternFill("solid", fgColor="2F4F6F"),
+    )
+    page.append([styled(name, label) for name in sheet.header])
+    wrapped = Alignment(vertical="top", wrap_text=True)
+    looks = [
+        style(alignment=wrapped, number_format=sheet.formats.get(name, "General"))
+        for name in sheet.header
+    ]
+    for number, row in enumerate(sheet.rows, top + 1):
+        lines = max(math.ceil(_length(c) / w) for c, w in zip(row, widths, strict=True))
+        if lines > _MOST_LINES:
+            page.row_dimensions[number].height = _LINE_HEIGHT * _MOST_LINES
+        page.append([styled(value, look) for value, look in zip(row, looks, strict=True)])

@@ -1,0 +1,63 @@
+"""Plain text: one report, a journal of numbered entries, or paragraphs."""
+
+import re
+from dataclasses import dataclass
+
+from dreamcoder.errors import Note, plural
+
+_DATE = r"(?:\((?P<date>[^()\n]{0,30}[\d?-][^()\n]{0,30})\))?"
+_STYLES = [
+    re.compile(rf"^[ \t]*{start}[ \t]*{_DATE}[:.]?", re.MULTILINE | re.IGNORECASE)
+    for start in (
+        r"#[ \t]?(?P<id>[a-z]{0,3}\d+(?:[-.]\d+)*(?:-?[a-z]\b)?)",
+        r"dream[ \t]*(?:#|no\.?)?[ \t]*(?P<id>\d+)(?=[ \t]*(?:[:.(\-\u2013]|$))",
+        r"(?P<id>\d{1,4})(?:[.):](?=\s)|(?=[ \t]+\(\d))",
+    )
+]
+_TITLE_WORDS = 15
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    id: str | None = None
+    date: str | None = None
+
+
+def read_journal(text: str, name: str, split_blank_lines: bool, note: Note) -> list[Entry]:
+    text = re.sub(r"\r\n?", "\n", text).strip()
+    if entries := _numbered(text, name, note):
+        return entries
+    paragraphs = _BLANK_LINE.split(text)
+    if split_blank_lines:
+        return [Entry(paragraph.strip()) for paragraph in paragraphs]
+    if len(paragraphs) > 1:
+        note(
+            f"{name} has blank lines and is read as one report. "
+            f"To read it as {plural(len(paragraphs), 'report')}, add --split-blank-lines."
+        )
+    return [Entry(text)]
+
+
+def _numbered(text: str, name: str, note: Note) -> list[Entry]:
+    for style in _STYLES:
+        marks = list(style.finditer(text))
+        if not marks or (len(marks) == 1 and marks[0].start() and not marks[0]["date"]):
+            continue
+        opening = text[: marks[0].start()].strip()
+        is_title = len(opening.split()) <= _TITLE_WORDS
+        if style is _STYLES[-1] and (not is_title or opening.endswith((":", "."))):
+            continue  # A list inside one report.
+        ends = [mark.start() for mark in marks[1:]] + [len(text)]
+        entries = [
+            Entry(text[mark.end() : end].strip(), mark["id"], mark["date"])
+            for mark, end in zip(marks, ends, strict=True)
+        ]
+        if not is_title:
+            note(f"{name}: the text before the first number is read as a report, with id 0.")
+            return [Entry(opening, "0"), *entries]
+        if opening:
+            note(f"{name}: '{opening[:60]}' is taken for a title, not a report.")
+        return entries
+    return []

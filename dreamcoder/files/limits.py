@@ -1,0 +1,34 @@
+"""The largest inputs that are accepted. docs/files.md states them."""
+
+from dreamcoder.errors import DreamcoderError
+
+FILE_BYTES = 500 * 10**6
+UNPACKED_BYTES = 1000 * 10**6
+ROWS = 500_000
+REPORT_WORDS = 10_000
+REPORT_CHARACTERS = 100_000
+EXCEL_CELL = 32_767
+EXCEL_ROWS = 1_048_576
+
+
+def check_size(name: str, size: int, limit: int, what: str = "is") -> None:
+    if size > limit:
+        raise DreamcoderError(
+            f"{name} {what} over the limit of {limit // 10**6:,} MB. Split it into smaller files."
+        )
+
+
+def check_rows(name: str, rows: int) -> None:
+    if rows > ROWS:
+        raise DreamcoderError(f"{name} is over the limit of {ROWS:,} rows. Split it into files.")
+
+
+def check_report(place: str, text: str) -> None:
+    if len(text) > REPORT_CHARACTERS or (
+        len(text) > 2 * REPORT_WORDS and len(text.split()) > REPORT_WORDS
+    ):
+        raise DreamcoderError(
+            f"{place} is over the limit of {REPORT_WORDS:,} words ({REPORT_CHARACTERS:,} "
+            "characters) for one report. If it holds several dreams, give each its own row, "
+            "or use --split-blank-lines on a text file."
+        )

@@ -1,0 +1,65 @@
+"""Checking an output before the work starts, and writing it whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from dreamcoder.errors import DreamcoderError
+
+STDOUT = Path("-")
+
+
+def check_output(
+    path: Path, suffixes: Sequence[str], *, force: bool, inputs: Sequence[Path] = ()
+) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise DreamcoderError(f"Can't write {path}: end its name in {', '.join(suffixes)}.")
+    try:
+        if path.is_dir():
+            raise DreamcoderError(f"{path} is a folder. Name a file.")
+        if path.exists():
+            if any(source.exists() and path.samefile(source) for source in inputs):
+                raise DreamcoderError(f"{path} is also an input. Give the output another name.")
+            if not force:
+                raise DreamcoderError(f"{path} exists. Choose another name, or add --force.")
+            for lock in f"~${path.name}", f".~lock.{path.name}#":
+                if path.with_name(lock).exists():
+                    raise DreamcoderError(
+                        f"{path} is open in another program. Close it, or choose another name. "
+                        f"(If it isn't open, delete the leftover file {lock}.)"
+                    )
+            path.open("r+b").close()
+        if not path.parent.is_dir():
+            raise DreamcoderError(f"There is no folder {path.parent}. Create it first.")
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> DreamcoderError:
+    return DreamcoderError(
+        f"Can't write {path} ({error.strerror or error}). "
+        "Close it if it is open, free some space, or choose another place."
+    )
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` once it is complete."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.stem}.draft{path.suffix}")
+    try:
+        if path.exists():
+            draft.touch()
+            shutil.copymode(path, draft)
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The Hall/Van de Castle codes, their words and their typed notation."""

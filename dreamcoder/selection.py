@@ -1,0 +1,68 @@
+"""Which rows of a coded file can stand as human codes, for training and for scoring."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.records import SKIPPED, CodedDream
+
+#: The paper keeps dreams with fewer characters than this.
+PAPER_CHARACTERS = 8
+
+
+def why_not_coded(row: CodedDream) -> str:
+    return row.status if row.state == SKIPPED else "not coded yet"
+
+
+def tell_left_out(reasons: Counter[str], note: Note) -> None:
+    if reasons:
+        why = "; ".join(f"{count:,} {reason}" for reason, count in reasons.most_common(12))
+        note(f"Left out {plural(reasons.total(), 'row')}: {why}.")
+
+
+def check_series(rows: Sequence[CodedDream], names: Sequence[str]) -> set[str]:
+    """The series that the user means by `names`, whatever their letter case."""
+    known = list(dict.fromkeys(row.dream.series for row in rows))
+    found = set()
+    for name in names:
+        same = [name] if name in known else [k for k in known if k.casefold() == name.casefold()]
+        if not same:
+            raise DreamcoderError(f"There is no series '{name}'. There are: {listing(known, 40)}.")
+        found.update(same)
+    return found
+
+
+def _objection(row: CodedDream, need_text: bool, whole: bool, paper: bool) -> str | None:
+    if row.coding is None:
+        return why_not_coded(row)
+    if row.is_model_guess:
+        return "coded by a model and not marked 'checked'"
+    if row.flaw:
+        return f"with {row.flaw}"
+    if need_text and not row.dream.text.strip():
+        return "with no text"
+    if whole and (row.coding.characters is None or row.coding.emotions is None):
+        return "not coded for both characters and emotions"
+    if paper and len(row.coding.characters or ()) >= PAPER_CHARACTERS:
+        return "with eight characters or more"
+    return None
+
+
+def human_coded(
+    rows: Sequence[CodedDream],
+    note: Note,
+    *,
+    need_text: bool = True,
+    whole: bool = False,
+    paper: bool = False,
+) -> list[CodedDream]:
+    """`whole` asks for both categories; `paper` applies the paper's limit on characters."""
+    objections = [_objection(row, need_text, whole, paper) for row in rows]
+    tell_left_out(Counter(filter(None, objections)), note)
+    kept = [row for row, objection in zip(rows, objections, strict=True) if not objection]
+    if not kept:
+        raise DreamcoderError(
+            "No row has usable human codes. In a table from `annotate`, type 'checked' as the "
+            "status of each row that you have verified."
+        )
+    return kept

@@ -1,0 +1,89 @@
+"""A report's text: what the model is shown, where a phrase stands in it, and its fingerprint."""
+
+import hashlib
+import html
+import re
+import unicodedata
+from functools import cached_property
+
+# Only real tags: in "x <y and z> w" the words are the dreamer's.
+_TAGS = "a|b|br|div|em|font|hr|i|li|ol|p|span|strong|sub|sup|u|ul|s|pad|unk|extra_id_\\d+"
+_TAG = re.compile(rf"</?(?:{_TAGS})(?:\s+[\w-]+=[^<>]{{0,200}})?\s*/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6});")
+_PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014{}<>\\~^", "''\"\"--()()/  ")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_NOT_KEY = re.compile(r"[^a-z0-9]")
+_WORD = re.compile(r"[^\W_]")
+
+
+def blank_markup(text: str) -> str:
+    """The text with HTML tags and entities neutralised in place, so offsets still hold."""
+    text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]).ljust(len(entity[0])), text)
+
+
+def for_model(text: str) -> str:
+    """The text without markup and without the common characters that T5 cannot read."""
+    text = _ACCENT.sub("", unicodedata.normalize("NFKD", blank_markup(text)))
+    return " ".join(_UNPRINTABLE.sub(" ", text.translate(_PLAIN)).split())
+
+
+def count_words(text: str) -> int:
+    """Runs of non-space characters, as a word processor counts them; markup is left out."""
+    return len((blank_markup(text) if "<" in text else text).split())
+
+
+def search_key(text: str) -> str:
+    """The letters and digits of a text, without case or accents."""
+    return _NOT_KEY.sub("", unicodedata.normalize("NFKD", text).lower())
+
+
+def fingerprint(text: str) -> str:
+    """A one-way name for a report, the same whatever its spacing, case or punctuation."""
+    key = search_key(blank_markup(text).rstrip().removesuffix("[BL]"))
+    return hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
+class SpanFinder:
+    """Finds the model's spelling of a phrase in the report's own characters."""
+
+    def __init__(self, text: str) -> None:
+        self._text = blank_markup(text)
+
+    @cached_property
+    def _index(self) -> tuple[str, list[int]]:
+        keys = [c.lower() if c.isascii() and c.isalnum() else search_key(c) for c in self._text]
+        return "".join(keys), [place for place, key in enumerate(keys) for _ in key]
+
+    def spans(self, phrase: str) -> list[tuple[int, int]]:
+        """The start and end of each occurrence of `phrase` as whole words."""
+        key = search_key(phrase)
+        haystack, places = self._index
+        found = []
+        for match in re.finditer(f"(?={key})", haystack) if key else ():
+            start, end = places[match.start()], places[match.start() + len(key) - 1] + 1
+            # Letters that the model cannot spell (ø, ß) belong to the word that they touch.
+            while start and self._unspellable(start - 1):
+                start -= 1
+            while end < len(self._text) and self._unspellable(end):
+                end += 1
+            if not _WORD.search(self._text[max(start - 1, 0) : start] + self._text[end : end + 1]):
+                found.append((start, end))
+        return found
+
+    def _unspellable(self, place: int) -> bool:
+        char = self._text[place]
+        return bool(unicodedata.combining(char)) or (char.isalpha() and not search_key(char))
+
+
+def printable(text: str, keep: str = "") -> str:
+    """The text with its control characters spelt out, so that a terminal only shows it."""
+    return _CONTROL.sub(lambda c: c[0] if c[0] in keep else ascii(c[0])[1:-1], text)
+
+
+def natural_key(name: str) -> list[tuple[int, str]]:
+    """Sorts dream2 before dream10."""
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return [(int(part), "") if i % 2 else (0, part) for i, part in enumerate(parts)]
