@@ -1,0 +1,67 @@
+"""The interface for notebooks: reports in, a DataFrame out."""
+
+import logging
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dreamcoder.errors import DreamcoderError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def annotate(
+    reports: "str | Iterable[str | None] | pd.DataFrame | os.PathLike[str]",
+    *,
+    text_column: str | None = None,
+    series_column: str | None = None,
+    id_column: str | None = None,
+    dreamer_age: str | None = None,
+    model: str | os.PathLike[str] | None = None,
+    backend: str = "ctranslate2",
+    device: str = "auto",
+) -> "pd.DataFrame":
+    """Code the characters and emotions of dream reports.
+
+    `reports` is one report (a string), several, a DataFrame, or the `pathlib.Path` of anything
+    that `dreamcoder annotate` reads. The other arguments are that command's options.
+
+    The result is the coded table, with a row for each report and the index of a pandas input.
+    In a skipped row, `characters` and `emotions` are missing values; an empty string means that
+    the dream has none. Notes go to the logger "dreamcoder". Raises DreamcoderError for bad input.
+    """
+    import pandas as pd
+
+    from dreamcoder.coders.folder import ModelFolder
+    from dreamcoder.coders.t5 import T5Coder
+    from dreamcoder.files.coded_table import table_header, table_rows
+    from dreamcoder.files.columns import ReadOptions
+    from dreamcoder.files.reading import check_reports, read_dreams, rows_as_dreams
+    from dreamcoder.files.table import Table
+
+    if backend not in ("ctranslate2", "transformers"):
+        raise DreamcoderError("backend is 'ctranslate2' or 'transformers'.")
+    note, index = logging.getLogger("dreamcoder").info, None
+    options = ReadOptions(text_column, series_column, id_column).with_age(dreamer_age)
+    if isinstance(reports, os.PathLike):
+        dreams = read_dreams([Path(reports)], options, note)
+    else:
+        if isinstance(reports, pd.DataFrame):
+            frame = reports
+        elif isinstance(reports, pd.Series):
+            frame = reports.to_frame("text")
+        else:
+            frame = pd.DataFrame({"text": [reports] if isinstance(reports, str) else list(reports)})
+        header, index = [str(name) for name in frame.columns], frame.index
+        if len(set(header)) < len(header):
+            raise DreamcoderError("Two columns have the same name. Rename one.")
+        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        table = Table("The reports", header, list(enumerate(cells, 1)))
+        dreams = rows_as_dreams(table, "dreams", options, note) if cells else []
+        check_reports(dreams)
+    folder = ModelFolder.open(None if model is None else Path(model))
+    coded = T5Coder(folder, note, backend, device).code(dreams)
+    header = table_header(coded)
+    return pd.DataFrame(table_rows(coded, header), columns=header, index=index)

@@ -1,0 +1,1 @@
+"""What turns a dream into a coding: target formats, model folders and the models themselves."""

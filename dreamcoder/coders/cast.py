@@ -1,0 +1,49 @@
+"""Overriding the model with what the analyst knows: Howard is the husband."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.formats import target_format
+from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.records import Character, CodedDream
+
+#: The code for a series and a name, both case-folded. An empty series stands for every series.
+Cast = Mapping[tuple[str, str], str]
+
+# "My friend Howard" names Howard. "Howard's mother" and "my mother and Howard" do not.
+_INTRODUCED = re.compile(r"(?:my|our) (?:(?!and |or |of |with )[\w-]+,? ){1,3}?")
+
+
+def check_cast(cast: Cast, model: ModelFolder, series: set[str], note: Note) -> None:
+    if cast and not target_format(model.manifest.target).has_evidence:
+        raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
+    if unknown := {name for name, _ in cast} - {"", *(name.casefold() for name in series)}:
+        note(f"The cast list has series that the input hasn't: {listing(sorted(unknown))}.")
+
+
+def _listed(cast: Cast, series: str, character: Character) -> str | None:
+    name = " ".join(re.sub(r"['\u2019]s$", "", (character.evidence or "").casefold()).split())
+    tails = [
+        name[m.end() :] for m in re.finditer(" ", name) if _INTRODUCED.fullmatch(name[: m.end()])
+    ]
+    keys = ((scope, words) for words in (name, *tails) for scope in (series.casefold(), ""))
+    return next((cast[key] for key in keys if key in cast), None)
+
+
+def apply_cast(row: CodedDream, cast: Cast) -> tuple[CodedDream, int]:
+    """The row with each listed name given its code, and how many characters were named."""
+    if row.coding is None or not row.coding.characters:
+        return row, 0
+    listed = [_listed(cast, row.dream.series, character) for character in row.coding.characters]
+    characters = tuple(
+        replace(character, code=code) if code else character
+        for character, code in zip(row.coding.characters, listed, strict=True)
+    )
+    emotions = tuple(
+        e if e.character is None else replace(e, who=characters[e.character].code)
+        for e in row.coding.emotions or ()
+    )
+    coding = replace(row.coding, characters=characters, emotions=emotions)
+    return replace(row, coding=coding), sum(map(bool, listed))

@@ -1,0 +1,107 @@
+"""A model folder: its manifest, and the checks made before any weights are read."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_origin
+
+from dreamcoder.errors import DreamcoderError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+SHIPPED = Path(__file__).parent.parent / "model"
+ADAPTER = "adapter_model.safetensors"
+FILES = {
+    "adapter": (ADAPTER, "adapter_config.json"),
+    "full": ("model.safetensors", "config.json", "tokenizer.json"),
+}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What a model is. `runs` has the settings of each training run behind it, oldest first."""
+
+    name: str
+    weights: str
+    sha256: str
+    base: str
+    revision: str | None
+    target: str
+    scheme: str
+    runs: list[dict[str, Any]]
+    fingerprints: list[str]
+
+    @property
+    def coder(self) -> str:
+        """The model's name and version, as the `coder` column gives them."""
+        return f"{self.name} {self.sha256[:8]}"
+
+    def write(self, folder: Path) -> None:
+        content = {"format_version": FORMAT_VERSION} | asdict(self)
+        (folder / MANIFEST).write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    manifest: Manifest
+
+    @classmethod
+    def open(cls, path: str | Path | None = None) -> "ModelFolder":
+        """The folder at `path`, or the shipped model."""
+        folder = SHIPPED if path is None else Path(path)
+        manifest = _read_manifest(folder)
+        for name in FILES[manifest.weights]:
+            if not (folder / name).is_file():
+                raise DreamcoderError(
+                    f"The model folder {folder} lacks {name}. Copy the whole folder again. "
+                    "(Weights are read from safetensors only, never from a pickle.)"
+                )
+        if file_digest(folder / FILES[manifest.weights][0]) != manifest.sha256:
+            raise DreamcoderError(
+                f"The weights in {folder} are not those that its manifest describes. "
+                "Copy the whole folder again, or train it again."
+            )
+        return cls(folder, manifest)
+
+    @cached_property
+    def key(self) -> str:
+        """A name that changes whenever the model's answers could."""
+        manifest = self.manifest
+        parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
+        parts += [file_digest(self.path / name) for name in FILES[manifest.weights][1:]]
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise DreamcoderError(
+            f"{folder} is not a model folder: it has no {MANIFEST}. "
+            "Name a folder that `dreamcoder train` wrote."
+        )
+    try:
+        content = json.loads(path.read_text(encoding="utf-8"))
+        if (version := content["format_version"]) > FORMAT_VERSION:
+            raise DreamcoderError(
+                f"{folder} is in model format {version}, and this dreamcoder reads up to "
+                f"{FORMAT_VERSION}. Upgrade dreamcoder."
+            )
+        for entry in fields(Manifest):
+            kind: Any = list if get_origin(entry.type) is list else entry.type
+            if not isinstance(content[entry.name], kind):
+                raise KeyError(entry.name)
+        if content["weights"] not in FILES:
+            raise KeyError("weights")
+    except (ValueError, KeyError, TypeError) as error:
+        raise DreamcoderError(
+            f"{path} is damaged or is not dreamcoder's (at {error}). Copy the model folder again."
+        ) from error
+    return Manifest(**{entry.name: content[entry.name] for entry in fields(Manifest)})

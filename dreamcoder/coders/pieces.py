@@ -1,0 +1,106 @@
+"""Cutting a long report at sentences, and joining the codings of its pieces."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from dreamcoder.records import Character, Coding, Emotion
+from dreamcoder.scheme.codes import is_human
+
+Span = tuple[int, int]
+
+_BREAKS = [
+    re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]+[\"'\u201d\u2019)]*\s+|\n\s*"),
+    re.compile(r"[,;:]\s+"),
+    re.compile(r"\s+"),
+    re.compile(r".{8}", re.DOTALL),
+]
+_PRONOUNS = frozenset("he him his she her they them their we us our it".split())
+_NEWCOMER = frozenset("a an another some other several two three four someone somebody".split())
+_ONE_OF_A_KIND = frozenset("FMXHW")
+
+
+def cut(text: str, window: int, count: Callable[[str], int]) -> list[Span]:
+    """Pieces of like length that cover `text`, each at most `window` tokens by `count`."""
+    units = list(_units(text, (0, len(text)), window, count, 0))
+    left = sum(size for _, size in units)
+    goal = left / math.ceil(left / window) if left else 0
+    pieces, start, filled = [], 0, 0
+    for (begin, _), size in units:
+        if filled and (filled + size > window or (filled + size / 2 > goal and left > window)):
+            pieces.append((start, begin))
+            left, start, filled = left - filled, begin, 0
+        filled += size
+    return [*pieces, (start, len(text))]
+
+
+def _units(
+    text: str, span: Span, window: int, count: Callable[[str], int], level: int
+) -> Iterator[tuple[Span, int]]:
+    """Sentences with their sizes. One that is too long is cut at commas, then between words."""
+    ends = [match.end() for match in _BREAKS[level].finditer(text, *span)]
+    for part in zip([span[0], *ends], [*ends, span[1]], strict=True):
+        size = count(text[slice(*part)])
+        if size > window and level + 1 < len(_BREAKS):
+            yield from _units(text, part, window, count, level + 1)
+        elif part[0] < part[1]:
+            yield part, size
+
+
+def join(pieces: Sequence[tuple[int, Coding]]) -> Coding:
+    """One coding from those of the pieces, given with their offsets in the report."""
+    cast: list[Character] = []
+    emotions: list[Emotion] = []
+    for offset, coding in pieces:
+        earlier = list(range(len(cast)))
+        places, met = [], set[int]()
+        for character in coding.characters or ():
+            free = [i for i in earlier if i not in met or _is_pronoun(character)]
+            place = next((i for i in reversed(free) if _same(cast[i], character)), len(cast))
+            if place == len(cast):
+                cast.append(replace(character, start=_moved(character.start, offset)))
+            elif not _is_pronoun(character):
+                met.add(place)
+            places.append(place)
+        for emotion in coding.emotions or ():
+            link = None if emotion.character is None else places[emotion.character]
+            who = emotion.who if link is None else cast[link].code
+            start = _moved(emotion.start, offset)
+            emotions.append(replace(emotion, who=who, character=link, start=start))
+    ratings = [coding.confidence for _, coding in pieces if coding.confidence is not None]
+    return Coding(tuple(cast), tuple(emotions), pieces[0][1].scheme, min(ratings, default=None))
+
+
+def _moved(start: int | None, offset: int) -> int | None:
+    return None if start is None else start + offset
+
+
+def _words(character: Character) -> list[str]:
+    return re.findall(r"\w+", re.sub(r"['\u2019]s$", "", character.evidence or ""))
+
+
+def _is_pronoun(character: Character) -> bool:
+    return (character.evidence or "").lower() in _PRONOUNS
+
+
+def _same(known: Character, new: Character) -> bool:
+    """Whether a character of a later piece is one that was met before."""
+    old, words = _words(known), _words(new)
+    if not old or not words:
+        return known.code == new.code
+    if (known.code[0] in "246") != (new.code[0] in "246") or new.code[0] == "8":
+        return False
+    if is_human(new.code) and {known.code[1], new.code[1]} == {"M", "F"}:
+        return False
+    if _is_pronoun(new):
+        return is_human(known.code) == is_human(new.code)
+    if words[0].lower() in _NEWCOMER:
+        return False
+    if is_human(new.code) and known.code[2] == new.code[2] and new.code[2] in _ONE_OF_A_KIND:
+        return True
+    owners = {w[0].lower() for w in (old, words)} & {"my", "his", "her", "their", "your"}
+    if len(owners) > 1:
+        return False  # My mother is not his mother.
+    named = len(words) == 1 and words[0].istitle() and words[0] in old and "s" not in old
+    return named or old[-1].lower() == words[-1].lower()

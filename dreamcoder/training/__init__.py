@@ -1,0 +1,1 @@
+"""Fine-tuning: settings, examples, and the resumable loop."""

@@ -1,0 +1,113 @@
+"""Making coded dreams fit to learn from: a target with evidence needs words for every code."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.formats import target_format
+from dreamcoder.coders.t5 import WINDOW, T5Coder
+from dreamcoder.coders.targets import TargetFormat
+from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.records import Character, CodedDream, Coding, Emotion
+from dreamcoder.scheme.pairing import character_likeness, emotion_likeness, pair_up
+from dreamcoder.text import SpanFinder
+
+Item = TypeVar("Item", Character, Emotion)
+
+#: Read a sentence or two at a time, the model mentions people and feelings that it passes over
+#: in the whole report.
+_CLOSE_READING = 48
+
+
+def prepare(
+    dreams: Sequence[CodedDream],
+    target: TargetFormat,
+    start: ModelFolder | None,
+    device: str,
+    note: Note,
+) -> list[CodedDream]:
+    codings = [row.coding for row in dreams if row.coding]
+    characters = sum(len(coding.characters or ()) for coding in codings)
+    emotions = sum(len(coding.single_emotions()) for coding in codings)
+    note(
+        f"Read {plural(len(dreams), 'dream')} with {plural(characters, 'character')} "
+        f"and {plural(emotions, 'emotion')}."
+    )
+    if not target.has_evidence:
+        return list(dreams)
+    if any(coding.scheme != target.scheme for coding in codings):
+        raise DreamcoderError(
+            "These codes are in the merged scheme, and would teach a model of full codes that a "
+            "mother is merely 'known'. Train one of the paper's formats: --variant comma."
+        )
+    rows = [
+        replace(row, coding=_located(row.coding, row.dream.text)) for row in dreams if row.coding
+    ]
+    if not (wanted := sum(map(_untied, rows))):
+        return rows
+    usable = start and target_format(start.manifest.target).has_evidence
+    model = start if start and usable else ModelFolder.open()
+    note(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
+    for window in WINDOW, _CLOSE_READING:
+        waiting = [index for index, row in enumerate(rows) if _untied(row)]
+        coder = T5Coder(model, note, device=device if "cuda" in device else "cpu", window=window)
+        for index, guess in zip(waiting, coder.code([rows[i].dream for i in waiting]), strict=True):
+            rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
+    kept, untied = [row for row in rows if not _untied(row)], sum(map(_untied, rows))
+    note(f"Tied {plural(wanted - untied, 'code')} to words; {untied:,} could not be tied.")
+    if untied:
+        lost = plural(len(rows) - len(kept), "dream")
+        note(f"Left out {lost} with such a code, which would teach the model to miss it.")
+    if not kept:
+        raise DreamcoderError(
+            "No dream had all its codes tied to words. Add an 'evidence' column, with cells such "
+            "as '1FMA: my mother; D AP: scared'."
+        )
+    return kept
+
+
+def _untied(row: CodedDream) -> int:
+    return sum(item.evidence is None for item in row.coding.items) if row.coding else 0
+
+
+def _located(coding: Coding, text: str) -> Coding:
+    """The coding with an offset for all its evidence. Words that aren't in the report are lost."""
+    finder = SpanFinder(text)
+
+    def locate(item: Item) -> Item:
+        if not item.evidence or item.start is not None:
+            return item
+        spans = finder.spans(item.evidence)
+        return replace(item, start=spans[0][0]) if spans else replace(item, evidence=None)
+
+    return replace(
+        coding,
+        characters=tuple(locate(character) for character in coding.characters or ()),
+        emotions=tuple(locate(emotion) for emotion in coding.single_emotions()),
+    )
+
+
+def tie(coding: Coding | None, guess: Coding | None) -> Coding | None:
+    """`coding`, its codes without evidence given the words of the likeliest mention in `guess`."""
+    if coding is None or guess is None:
+        return coding
+    return replace(
+        coding,
+        characters=_tied(coding.characters or (), guess.characters or (), character_likeness),
+        emotions=_tied(coding.emotions or (), guess.emotions or (), emotion_likeness),
+    )
+
+
+def _tied(
+    items: tuple[Item, ...], guesses: tuple[Item, ...], likeness: Callable[[str, str], int]
+) -> tuple[Item, ...]:
+    taken = {word for item in items for word in (item.evidence or "").lower().split()[-1:]}
+    mentions = [g for g in guesses if g.evidence and g.evidence.lower().split()[-1] not in taken]
+    waiting = [index for index, item in enumerate(items) if item.evidence is None]
+    pairs = pair_up([items[i].code for i in waiting], [m.code for m in mentions], likeness)
+    found = {waiting[i]: mentions[j] for i, j in pairs.items()}
+    return tuple(
+        replace(item, evidence=found[i].evidence, start=found[i].start) if i in found else item
+        for i, item in enumerate(items)
+    )

@@ -1,0 +1,71 @@
+"""LoRA training with the frozen weights multiplied in 8-bit integers.
+
+On a CPU with VNNI instructions this is faster than fp32. Activations and gradients are rounded
+row by row, as CTranslate2 rounds them when the model is used; the adapter itself stays in fp32.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from peft.tuners.lora import Linear as LoraLinear
+from torch import Tensor, nn
+
+
+def _round_rows(x: Tensor) -> tuple[Tensor, Tensor]:
+    largest = torch.maximum(x.amax(1, keepdim=True), -x.amin(1, keepdim=True))
+    scale = largest.clamp_(min=1e-30) / 127
+    return (x * scale.reciprocal()).round_().to(torch.int8), scale
+
+
+class _Matrix:
+    """Computes `x @ weight.T`."""
+
+    def __init__(self, weight: Tensor) -> None:
+        rounded, scale = _round_rows(weight)
+        self._weight = rounded.t().contiguous()
+        self._scale = scale.flatten()
+
+    def __call__(self, x: Tensor) -> Tensor:
+        rounded, scale = _round_rows(x)
+        return torch._int_mm(rounded, self._weight).float().mul_(scale).mul_(self._scale)
+
+
+class _Product(torch.autograd.Function):
+    """`x @ (W + up @ down).T`, for a frozen W given as its two integer matrices."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, x: Tensor, down: Tensor, up: Tensor, ahead: _Matrix, back: _Matrix
+    ) -> Tensor:
+        low = x @ down.t()
+        ctx.back = back
+        ctx.save_for_backward(x, low, down, up)
+        return ahead(x).addmm_(low, up.t())
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+        x, low, down, up = ctx.saved_tensors
+        grad = grads[0].contiguous()
+        grad_low = grad @ up
+        return ctx.back(grad).addmm_(grad_low, down), grad_low.t() @ x, grad.t() @ low, None, None
+
+
+def _forward(layer: Any) -> Callable[[Tensor], Tensor]:
+    weight = layer.weight.data
+    ahead, back = _Matrix(weight), _Matrix(weight.t())
+
+    def forward(x: Tensor) -> Tensor:
+        down = layer.lora_A["default"].weight
+        up = layer.lora_B["default"].weight * layer.scaling["default"]
+        product: Tensor = _Product.apply(x.reshape(-1, x.shape[-1]), down, up, ahead, back)
+        return product.view(*x.shape[:-1], -1)
+
+    return forward
+
+
+def use_int8(model: nn.Module) -> None:
+    """Switch every LoRA layer of `model` to integer products. The stored weights don't change."""
+    for layer in model.modules():
+        if isinstance(layer, LoraLinear):
+            layer.forward = _forward(layer)  # type: ignore[method-assign, assignment]

@@ -1,0 +1,121 @@
+"""The training loop: transformers' Trainer over a fixed order of batches, with checkpoints."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+
+from dreamcoder.training.settings import Settings
+
+#: The token ids of an input and of its target.
+Example = tuple[list[int], list[int]]
+#: Told the steps done, the steps in all, and the recent loss.
+StepReport = Callable[[int, int, float | None], None]
+
+_COMPLETE = "complete"
+_SECONDS_BETWEEN_CHECKPOINTS = 120
+_BATCHES_SORTED_TOGETHER = 50
+
+
+def plan_batches(examples: Sequence[Example], settings: Settings) -> list[list[Example]]:
+    """Every batch of the run, in order. A resumed run gets the same ones from the seed."""
+    rng, size = random.Random(settings.seed), settings.batch_size
+    pool_size = size * _BATCHES_SORTED_TOGETHER
+    batches: list[list[Example]] = []
+    for _ in range(math.ceil(settings.epochs)):
+        order = rng.sample(list(examples), len(examples))
+        epoch = []
+        for start in range(0, len(order), pool_size):
+            # A target token costs about twice an input token.
+            pool = sorted(order[start : start + pool_size], key=lambda e: len(e[0]) + 2 * len(e[1]))
+            epoch += [pool[i : i + size] for i in range(0, len(pool), size)]
+        batches += rng.sample(epoch, len(epoch))
+    return batches[: math.ceil(math.ceil(len(examples) / size) * settings.epochs)]
+
+
+def _collate(batches: list[list[Example]]) -> dict[str, torch.Tensor]:
+    def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
+        return pad_sequence([torch.tensor(r) for r in rows], batch_first=True, padding_value=filler)
+
+    (batch,) = batches
+    return {
+        "input_ids": padded([source for source, _ in batch], 0),
+        "attention_mask": padded([[1] * len(source) for source, _ in batch], 0),
+        "labels": padded([target for _, target in batch], -100),
+    }
+
+
+class _Watcher(TrainerCallback):
+    """Reports each step, and asks for a checkpoint every tenth of the run or two minutes."""
+
+    def __init__(self, report: StepReport) -> None:
+        self._report = report
+        self._saved_at = time.monotonic()
+        self.loss: float | None = None
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._report(state.global_step, state.max_steps, self.loss)
+        control.should_save = state.global_step < state.max_steps and (
+            state.global_step % max(state.max_steps // 10, 5) == 0
+            or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS
+        )
+
+    def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self.loss = kwargs["logs"].get("loss", self.loss)
+
+    def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        (Path(args.output_dir) / f"checkpoint-{state.global_step}" / _COMPLETE).touch()
+        self._saved_at = time.monotonic()
+
+
+def last_checkpoint(work: Path) -> Path | None:
+    """The latest checkpoint that was written to its end."""
+    whole = [marker.parent for marker in work.glob(f"checkpoint-*/{_COMPLETE}")]
+    return max(whole, key=lambda path: int(path.name.rpartition("-")[2]), default=None)
+
+
+def fit(
+    network: Any,
+    examples: Sequence[Example],
+    settings: Settings,
+    device: torch.device,
+    work: Path,
+    report: StepReport,
+) -> float | None:
+    """Train `network` in place, from the last checkpoint in `work`. Returns the closing loss."""
+    batches = plan_batches(examples, settings)
+    arguments = TrainingArguments(
+        output_dir=str(work),
+        per_device_train_batch_size=1,
+        num_train_epochs=1,
+        train_sampling_strategy="sequential",
+        learning_rate=settings.rate,
+        warmup_steps=min(settings.warmup_steps, len(batches) // 5),
+        max_grad_norm=1.0,
+        seed=settings.seed,
+        use_cpu=device.type == "cpu",
+        logging_steps=min(max(len(batches) // 20, 1), 25),
+        logging_nan_inf_filter=False,
+        save_strategy="no",
+        save_total_limit=2,
+        disable_tqdm=True,
+        report_to="none",
+        remove_unused_columns=False,
+        dataloader_pin_memory=False,
+    )
+    # An item is already a whole batch, so it must not be spread over several GPUs.
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+    watcher = _Watcher(report)
+    trainer = Trainer(
+        network, arguments, data_collator=_collate, train_dataset=batches, callbacks=[watcher]
+    )
+    trainer.remove_callback(PrinterCallback)
+    checkpoint = last_checkpoint(work)
+    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    return watcher.loss

@@ -1,0 +1,74 @@
+"""The settings of a training run, and the recipe files that hold them."""
+
+import tomllib
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from dreamcoder.errors import DreamcoderError
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`base` starts afresh from a T5 checkpoint; without it a run continues a model folder."""
+
+    base: str | None = None
+    revision: str | None = None
+    target: str | None = None
+    all_weights: bool = False
+    rank: int = 16
+    epochs: float = 2.0
+    rate: float = 3e-4
+    batch_size: int = 4
+    warmup_steps: int = 15
+    dropout: float = 0.0
+    seed: int = 0
+    int8: bool = False
+    paper_conditions: bool = False
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in "rank", "epochs", "rate", "batch_size":
+            if not 0 < getattr(self, name) < 10_000:
+                raise DreamcoderError(f"The setting {name} must be above 0 and below 10,000.")
+        if not 0 <= self.seed < 2**32:
+            raise DreamcoderError("The seed must be a whole number from 0 to 4,294,967,295.")
+        if self.int8 and self.all_weights:
+            raise DreamcoderError("--int8 speeds up LoRA only. Leave it out with --all-weights.")
+
+    def updated(self, **changes: Any) -> "Settings":
+        """These settings with each change that is not None."""
+        changes = {name: value for name, value in changes.items() if value is not None}
+        if changes.get("base", self.base) != self.base:
+            changes.setdefault("revision", None)
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One run of a recipe. `data` is the name of its file in the data folder."""
+
+    name: str
+    data: str | None
+    settings: Settings
+
+
+def read_recipe(path: Path) -> list[Stage]:
+    """The stages of a TOML recipe: a table for each, in order, over the top-level settings."""
+    try:
+        recipe = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise DreamcoderError(f"Can't read the recipe {path}: {error}") from error
+    shared = {key: value for key, value in recipe.items() if not isinstance(value, dict)}
+    tables = {key: value for key, value in recipe.items() if isinstance(value, dict)}
+    return [_stage(path, name, shared | table) for name, table in (tables or {"main": {}}).items()]
+
+
+def _stage(path: Path, name: str, values: dict[str, Any]) -> Stage:
+    types: dict[str, Any] = {field.name: field.type for field in fields(Settings)} | {"data": str}
+    for key, value in values.items():
+        if key not in types:
+            raise DreamcoderError(f"{path}: no setting '{key}'. Use {', '.join(types)}.")
+        if not isinstance(value, int | float if types[key] is float else types[key]):
+            raise DreamcoderError(f"{path}: {value!r} is the wrong kind of value for '{key}'.")
+    return Stage(name, values.pop("data", None), Settings(**values))
