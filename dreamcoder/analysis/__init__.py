@@ -1,0 +1,1 @@
+"""Indicators, norms, comparisons and plots. Nothing here imports torch."""

@@ -1,0 +1,52 @@
+"""The numerator and denominator of every measure, dream by dream."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from dreamcoder.analysis.measures import CODED, MEASURES, Item, Tally, items
+from dreamcoder.records import Coding
+
+Integers = NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A row for each dream and a column for each of MEASURES. What is not coded adds nothing."""
+
+    numerators: Integers
+    denominators: Integers
+    coded: NDArray[np.bool_]
+
+    def take(self, rows: Sequence[int]) -> "Counts":
+        index = np.asarray(rows, dtype=np.intp)
+        return Counts(self.numerators[index], self.denominators[index], self.coded[index])
+
+
+def count(codings: Sequence[Coding]) -> Counts:
+    places: dict[Item, int] = {(CODED, need): 0 for m in MEASURES for need in m.needs}
+    places = {item: place for place, item in enumerate(places)}
+    categories = len(places)
+    columns, ends = [], [0]
+    for coding in codings:
+        columns += [places.setdefault(item, len(places)) for item in items(coding)]
+        ends.append(len(columns))
+    found = csr_array(
+        (np.ones(len(columns), np.int32), columns, ends), shape=(len(codings), len(places))
+    )
+    has = found[:, :categories].toarray() > 0
+    coded = np.stack(
+        [has[:, [places[CODED, need] for need in m.needs]].all(axis=1) for m in MEASURES], axis=1
+    )
+
+    def sums(tallies: list[Tally]) -> Integers:
+        adds = [[kind in t and t[kind](code) for t in tallies] for kind, code in places]
+        totals: Integers = (found @ np.array(adds, np.int32)) * coded
+        return totals
+
+    return Counts(
+        sums([m.numerator for m in MEASURES]), sums([m.denominator for m in MEASURES]), coded
+    )
