@@ -1,0 +1,5 @@
+"""`python -m dreamcoder`."""
+
+from dreamcoder.cli.main import main
+
+main()

@@ -1,0 +1,142 @@
+"""`dreamcoder annotate`."""
+
+import shlex
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dreamcoder.cli import options
+from dreamcoder.cli.options import INPUT, MODEL, option
+from dreamcoder.cli.terminal import note, progress
+from dreamcoder.errors import DreamcoderError, plural
+from dreamcoder.records import REVIEW, SKIPPED, CodedDream
+
+_ROWS = "Choosing rows and columns"
+
+
+@options.with_groups
+def annotate(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="INPUT...",
+            help="Text files or a folder of them, CSV, TSV, Excel, JSON Lines, DreamBank XML, "
+            "or - for standard input.",
+        ),
+    ],
+    source: options.Source,
+    ages: options.Ages,
+    output: Annotated[
+        Path, option("--output", "-o", help=".xlsx, .csv or .jsonl; - prints CSV.")
+    ] = Path("coded.xlsx"),
+    force: options.Force = False,
+    split_blank_lines: Annotated[
+        bool,
+        option("--split-blank-lines", help="In text, a blank line starts a report.", panel=INPUT),
+    ] = False,
+    keep_columns: Annotated[
+        list[str] | None,
+        option(help="Carry only these input columns (a,b), or none.", panel=_ROWS, metavar="NAMES"),
+    ] = None,
+    only_uncoded: Annotated[
+        bool,
+        option("--only-uncoded", help="Code a coded table's new rows; keep the rest.", panel=_ROWS),
+    ] = False,
+    sample: Annotated[
+        int | None, option(help="Take this many reports at random.", panel=_ROWS, min=1)
+    ] = None,
+    blank: Annotated[
+        bool, option("--blank", help="Leave the codes empty, for coding by hand.", panel=_ROWS)
+    ] = False,
+    shard: Annotated[
+        str | None, option(help="Take the Kth of N parts of the rows.", panel=_ROWS, metavar="K/N")
+    ] = None,
+    seed: options.Seed = 0,
+    cast: Annotated[
+        Path | None,
+        option(help="A table of series, name and code that overrides the model.", panel=MODEL),
+    ] = None,
+    model: options.Model = None,
+    backend: options.Backend = "ctranslate2",
+    device: options.Device = "auto",
+) -> None:
+    """Code the characters and emotions of dream reports."""
+    from dreamcoder.coders.cast import apply_cast, check_cast
+    from dreamcoder.coders.folder import ModelFolder
+    from dreamcoder.coders.t5 import REVIEW_BELOW, T5Coder
+    from dreamcoder.files import choosing
+    from dreamcoder.files.cast_file import read_cast
+    from dreamcoder.files.output import STDOUT
+    from dreamcoder.files.reading import read_coded, read_dreams
+    from dreamcoder.reports import saving
+
+    if only_uncoded and (blank or sample or shard):
+        raise DreamcoderError(
+            "--only-uncoded keeps every row: leave out --blank, --sample, --shard."
+        )
+    if output != STDOUT:
+        others = [cast] if cast else []
+        saving.check_coded_output(output, inputs, others, force=force, in_place=only_uncoded)
+    reading = options.read_options(source, ages, split_blank_lines=split_blank_lines)
+    if only_uncoded:
+        rows = read_coded(inputs, reading, note, need_text=True, adding=True)
+    else:
+        dreams = choosing.shard(read_dreams(inputs, reading, note), shard)
+        if sample:
+            dreams = choosing.sample(dreams, sample, seed, note)
+        rows = [CodedDream(dream, None) for dream in dreams]
+    rows = choosing.keep_columns(rows, keep_columns)
+    saving.check_fits_output(output, rows)
+    about: dict[str, object] = {"Input": ", ".join(path.name for path in inputs)}
+    about |= {"Sample": f"{sample} reports, seed {seed}"} if sample else {}
+    about |= {"Shard": shard} if shard else {}
+    if blank:
+        saving.save_blank(output, choosing.blind(rows, note), about)
+        note(
+            f"Wrote {plural(len(rows), 'report')} to code by hand; type 'checked' as the status of "
+            f"any that has no codes. Then: dreamcoder evaluate {shlex.quote(str(output))}"
+        )
+        return
+
+    folder, names = ModelFolder.open(model), read_cast(cast) if cast else {}
+    check_cast(names, folder, {row.dream.series for row in rows}, note)
+    work = None if output == STDOUT else output.with_name(f"{output.name}.unfinished")
+    waiting = [place for place, row in enumerate(rows) if not row.coding and not row.status]
+    with progress("Coding") as update:
+        coder = T5Coder(folder, note, backend, device, saved_work=work)
+        results = coder.code([rows[place].dream for place in waiting], update)
+    named = 0
+    for place, result in zip(waiting, results, strict=True):
+        rows[place], times = apply_cast(result, names)
+        named += times
+    if cast:
+        about["Cast list"] = cast.name
+        note(f"The cast list set the code of {plural(named, 'character')}.")
+    groups = Counter(row.dream.age for row in results)
+    about |= {
+        "Model": folder.manifest.coder,
+        "Base model": f"{folder.manifest.base} {folder.manifest.revision or ''}",
+        "Scheme": folder.manifest.scheme,
+        "Backend": f"{backend}, device {device}",
+        "Dreamer's age": ", ".join(f"{age} ({count:,})" for age, count in groups.items()),
+        "Review below confidence": REVIEW_BELOW,
+    }
+    saving.save_coded(output, rows, about)
+    if work:
+        work.unlink(missing_ok=True)
+    _close(results, len(rows) - len(results), None if output == STDOUT else output)
+
+
+def _close(results: list[CodedDream], kept: int, output: Path | None) -> None:
+    skipped = Counter(row.status.partition(": ")[2] for row in results if row.state == SKIPPED)
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
+    line = (
+        f"{len(results) - skipped.total():,} coded "
+        f"({sum(row.state == REVIEW for row in results):,} for review), "
+        f"{skipped.total():,} skipped{f' ({reasons})' if reasons else ''}"
+        f"{f', {kept:,} left as they were' if kept else ''}."
+    )
+    name = shlex.quote(str(output)) if output else "FILE"
+    note(f"{line}{f' Wrote {output}.' if output else ''} Next: dreamcoder stats {name}")

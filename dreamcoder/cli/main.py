@@ -1,0 +1,60 @@
+"""The `dreamcoder` program."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from dreamcoder import __version__
+from dreamcoder.cli import annotate, compare_llm, evaluate, stats, train
+from dreamcoder.cli.terminal import note
+from dreamcoder.errors import DreamcoderError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # Its tracebacks can show the reports.
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(annotate.annotate)
+app.command()(stats.stats)
+app.command()(evaluate.evaluate)
+app.command()(train.train)
+app.command()(compare_llm.compare_llm)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"dreamcoder {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Code the characters and emotions of dream reports in the Hall/Van de Castle system.
+
+    Start with: dreamcoder annotate dreams.csv -o coded.xlsx
+    """
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="dreamcoder")
+    except DreamcoderError as error:
+        note(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        note(f"Error: {error.strerror or error}{place}. Mend that and run the same command again.")
+        sys.exit(2)

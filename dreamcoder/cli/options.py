@@ -1,0 +1,118 @@
+"""The options that several commands share, declared once."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+INPUT, MODEL, TRAINING = "Reading the input", "The model", "Training"
+
+
+def option(*names: str, help: str, panel: str | None = None, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+def _column(holding: str) -> Any:
+    return option(help=f"The column of {holding}.", panel=INPUT, metavar="NAME")
+
+
+Force = Annotated[bool, option("--force", help="Replace the output if it exists.")]
+Seed = Annotated[int, option(help="The seed of every random draw.", min=0, max=2**32 - 1)]
+Backend = Annotated[
+    Literal["ctranslate2", "transformers"],
+    option(help="ctranslate2 is int8 and fast; transformers is fp32, in torch.", panel=MODEL),
+]
+Device = Annotated[
+    str, option(help="auto (a GPU if there is one), cpu, cuda or cuda:1.", panel=MODEL)
+]
+Model = Annotated[
+    Path | None,
+    option(
+        help="A folder from `train`, in place of the shipped model.", panel=MODEL, metavar="FOLDER"
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Source:
+    """How any table is read."""
+
+    text_column: Annotated[str | None, _column("reports")] = None
+    series_column: Annotated[str | None, _column("series or dreamers")] = None
+    id_column: Annotated[str | None, _column("dream ids")] = None
+    sheet: Annotated[str | None, option(help="The workbook's sheet.", panel=INPUT)] = None
+    encoding: Annotated[
+        str | None, option(help="If not UTF-8, UTF-16 or Windows-1252.", panel=INPUT)
+    ] = None
+
+
+@dataclass(frozen=True)
+class Ages:
+    """What the model is told of the dreamer."""
+
+    dreamer_age: Annotated[
+        str | None,
+        option(help="adult (the default), teenager or child; or a column of ages.", panel=INPUT),
+    ] = None
+    age_column: Annotated[str | None, _column("the dreamer's age, in years or as a group")] = None
+
+
+@dataclass(frozen=True)
+class Codes:
+    """How the codes of a table are read."""
+
+    characters_column: Annotated[str | None, _column("character codes")] = None
+    emotions_column: Annotated[str | None, _column("emotion codes")] = None
+    input_scheme: Annotated[
+        Literal["full", "merged"] | None,
+        option(help="The scheme of a table with no scheme column.", panel=INPUT),
+    ] = None
+    empty_rows: Annotated[
+        Literal["none", "uncoded"] | None,
+        option(
+            help="With no status column: is a row without codes empty, or not coded?", panel=INPUT
+        ),
+    ] = None
+
+
+def read_options(*groups: Source | Ages | Codes, **more: Any) -> Any:
+    from dreamcoder.files.columns import ReadOptions
+
+    given = {name: value for group in groups for name, value in vars(group).items()} | more
+    age = given.pop("dreamer_age", None)
+    return ReadOptions(**given).with_age(age)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer each field of a dataclass argument as an option of the command."""
+    signature = inspect.signature(command)
+    groups = {
+        name: parameter.annotation
+        for name, parameter in signature.parameters.items()
+        if hasattr(parameter.annotation, "__dataclass_fields__")
+    }
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [
+        p.replace(kind=keyword) for n, p in signature.parameters.items() if n not in groups
+    ]
+    parameters += [
+        inspect.Parameter(field.name, keyword, default=field.default, annotation=field.type)
+        for group in groups.values()
+        for field in fields(group)
+    ]
+
+    @functools.wraps(command)
+    def flat(**given: Any) -> None:
+        gathered = {
+            name: group(**{field.name: given.pop(field.name) for field in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**given, **gathered)
+
+    flat.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    flat.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return flat

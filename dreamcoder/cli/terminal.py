@@ -1,0 +1,103 @@
+"""Notes, progress and tables. Users' text is shown as it is, never read as markup."""
+
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from dreamcoder.text import printable
+
+_SECONDS_BETWEEN_LINES = 30
+_UNBOUNDED = 250
+
+
+def note(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[..., None]]:
+    """Yields `update(done, total, detail="")`: a bar on a terminal, occasional lines in a log."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    console = Console(stderr=True)
+    bar = Progress(
+        TextColumn(printable(label), markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=console,
+        redirect_stdout=False,
+    )
+    task = bar.add_task("")
+    first: tuple[float, float] | None = None
+    said = 0.0
+
+    def update(done: float, total: float, detail: str = "") -> None:
+        nonlocal first, said
+        now = time.monotonic()
+        # Work that is taken up from an earlier run arrives at once, and says nothing of speed.
+        if first is None or now - first[0] < 0.2:
+            first, said = (first[0] if first else now, done), now
+        elif done > first[1]:
+            left = (now - first[0]) / (done - first[1]) * (total - done)
+            detail = ", ".join(filter(None, [detail, f"{timedelta(seconds=round(left))} left"]))
+        if console.is_terminal:
+            bar.update(task, completed=done, total=total, description=detail)
+            bar.start()
+        elif done and now - said > _SECONDS_BETWEEN_LINES:
+            note(f"{label}: {done / total:.0%}, {detail}")
+            said = now
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def say(line: str = "", style: str = "", indent: int = 0) -> None:
+    """`indent` is for the lines after the first."""
+    console = Console()
+    text = textwrap.fill(printable(line), max(console.width, 100), subsequent_indent=" " * indent)
+    console.print(Text(text, style), soft_wrap=True)
+
+
+def show_table(
+    title: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    left: int = 1,
+    below: Sequence[str] = (),
+) -> None:
+    """The first `left` columns are words and the rest figures. No figure is ever cut short."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, name in enumerate(header):
+        table.add_column(Text(printable(name)), justify="left" if place < left else "right")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))[:60]) for cell in row))
+    say(title, "bold")
+    Console(width=_UNBOUNDED).print(table)
+    for line in *below, "":
+        say(line)
+
+
+def figure(value: float | None, spec: str = ".1f") -> str:
+    return "-" if value is None else format(value, spec)
+
+
+def interval(bounds: Sequence[float | None] | None, spec: str = ".1f") -> str:
+    return "-" if not bounds or None in bounds else " to ".join(figure(b, spec) for b in bounds)
+
+
+def p_value(value: float | None) -> str:
+    return (
+        "<.001" if value is not None and value < 0.001 else figure(value, ".3f").removeprefix("0")
+    )

@@ -1,0 +1,120 @@
+"""The options of `train`, which `evaluate` takes too for its protocols, and the run itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from dreamcoder.cli.options import TRAINING, option
+from dreamcoder.cli.terminal import note, progress
+from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.records import CodedDream
+
+if TYPE_CHECKING:
+    from dreamcoder.coders.folder import ModelFolder
+    from dreamcoder.training.settings import Settings, Stage
+
+
+@dataclass(frozen=True)
+class Training:
+    start: Annotated[
+        Path | None,
+        option("--from", help="Start from this model folder.", panel=TRAINING, metavar="FOLDER"),
+    ] = None
+    base: Annotated[
+        str | None,
+        option(help="Start afresh from a T5 checkpoint: hub id or folder.", panel=TRAINING),
+    ] = None
+    revision: Annotated[
+        str | None, option(help="The base's commit on the hub.", panel=TRAINING)
+    ] = None
+    recipe: Annotated[Path | None, option(help="A TOML file of settings.", panel=TRAINING)] = None
+    stage: Annotated[str | None, option(help="Run one stage of the recipe.", panel=TRAINING)] = None
+    preset: Annotated[
+        Literal["paper"] | None, option(help="The settings of Cortal (2024).", panel=TRAINING)
+    ] = None
+    variant: Annotated[
+        list[str] | None,
+        option(
+            help="A target (evidence, baseline, no_semantics, no_names, first_group, "
+            "first_individual, first_emotion, comma, marker) or a size (size_small, size_base, "
+            "size_large). One of each may be given.",
+            panel=TRAINING,
+        ),
+    ] = None
+    all_weights: Annotated[
+        bool | None,
+        option(
+            "--all-weights/--lora",
+            help="Train every weight, or an adapter (default).",
+            panel=TRAINING,
+        ),
+    ] = None
+    rank: Annotated[int | None, option(help="A new adapter's rank (16).", panel=TRAINING)] = None
+    epochs: Annotated[float | None, option(help="Passes over the data (2).", panel=TRAINING)] = None
+    rate: Annotated[float | None, option(help="The learning rate (0.0003).", panel=TRAINING)] = None
+    batch_size: Annotated[int | None, option(help="Reports in a step (4).", panel=TRAINING)] = None
+    int8: Annotated[
+        bool | None,
+        option("--int8/--fp32", help="int8 speeds up LoRA on recent CPUs.", panel=TRAINING),
+    ] = None
+    paper_conditions: Annotated[
+        bool,
+        option(
+            "--paper-conditions", help="Keep dreams with under eight characters, and series ed."
+        ),
+    ] = False
+
+    def stages(self, seed: int | None) -> "list[Stage]":
+        """The runs to make: the recipe's or the preset's settings, then these options."""
+        from dreamcoder.training.settings import Settings, Stage, read_recipe
+        from dreamcoder.training.variants import PAPER, with_variants
+
+        if self.recipe and self.preset:
+            raise DreamcoderError("Give --recipe or --preset, not both.")
+        if self.start and self.base:
+            raise DreamcoderError("Start --from a model folder or from a --base, not both.")
+        plain = Stage("main", None, PAPER if self.preset else Settings())
+        stages = read_recipe(self.recipe) if self.recipe else [plain]
+        chosen = [stage for stage in stages if self.stage in (None, stage.name)]
+        if not chosen:
+            names = listing(stage.name for stage in stages if self.recipe)
+            raise DreamcoderError(
+                f"There is no stage '{self.stage}'. The recipe has: {names or 'none'}."
+            )
+        names = "base revision all_weights rank epochs rate batch_size int8"
+        changes = {name: getattr(self, name) for name in names.split()}
+        changes |= {"seed": seed, "paper_conditions": self.paper_conditions or None}
+        return [
+            Stage(s.name, s.data, with_variants(s.settings, self.variant or ()).updated(**changes))
+            for s in chosen
+        ]
+
+
+def run_training(
+    rows: Sequence[CodedDream],
+    output: Path,
+    settings: "Settings",
+    start: "Path | ModelFolder | None",
+    device: str,
+) -> "ModelFolder":
+    from dreamcoder.training.examples import prepare
+    from dreamcoder.training.variants import starting_point
+
+    settings, model, target = starting_point(settings, start)
+    note(
+        f"Starting from {model.manifest.coder if model else settings.base}; target: {target.name}."
+    )
+    examples = prepare(rows, target, model, device, note)
+    from dreamcoder.training.run import train_model
+
+    with progress("Training") as update:
+
+        def report(step: int, steps: int, loss: float | None) -> None:
+            update(
+                step, steps, f"step {step:,} of {steps:,}" + (f", loss {loss:.3f}" if loss else "")
+            )
+
+        return train_model(
+            examples, output, settings, model, target, device=device, note=note, report=report
+        )

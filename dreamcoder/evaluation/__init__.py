@@ -1,0 +1,1 @@
+"""Scoring one coding against another: matching, scores, agreement, protocols, significance."""

@@ -1,0 +1,124 @@
+"""Finding each human-coded dream's partner in another table."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.reading import read_coded
+from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
+from dreamcoder.text import fingerprint
+
+_SAME_REPORT = 0.6
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One dream with two codings. `answered` is false where the prediction was skipped."""
+
+    dream: Dream
+    gold: Coding
+    predicted: Coding
+    answered: bool = True
+
+
+def make_pair(gold: CodedDream, predicted: CodedDream) -> Pair:
+    """A report that was skipped, or whose answer was unusable, counts as an empty prediction."""
+    assert gold.coding is not None
+    return Pair(gold.dream, gold.coding, predicted.coding or Coding((), ()), bool(predicted.coding))
+
+
+def read_other(path: Path, options: ReadOptions, note: Note) -> list[CodedDream]:
+    """The second table. The options that name columns are for GOLD, and for a table like it."""
+    general = ReadOptions(
+        encoding=options.encoding,
+        input_scheme=options.input_scheme,
+        empty_rows=options.empty_rows,
+        paper_conditions=options.paper_conditions,
+    )
+    notes: list[str] = []
+    try:
+        rows = read_coded([path], options, notes.append)
+    except DreamcoderError:
+        return read_coded([path], general, note)
+    for line in notes:
+        note(line)
+    return rows
+
+
+def partners(
+    everything: Sequence[CodedDream],
+    gold: Sequence[CodedDream],
+    others: Sequence[CodedDream],
+    note: Note,
+) -> tuple[dict[int, CodedDream], dict[str, list[str]]]:
+    """The partner of each place in `gold` that has one, and the names of the rows with none.
+
+    `gold` is the part of `everything` that is scored. All rows are matched, so that the partner
+    of a row that was left out is not mistaken for a stray.
+    """
+    places = match(everything, others)
+    partner = {id(everything[i]): others[j] for i, j in places.items()}
+    found = {
+        place: other
+        for place, row in enumerate(gold)
+        if (other := partner.get(id(row))) and (other.coding or other.state == SKIPPED)
+    }
+    if not found:
+        raise DreamcoderError(
+            "No coded row of the one file matches a row of the other. Both need the reports' "
+            "text, or the same series and ids (--series-column, --id-column)."
+        )
+    taken = set(places.values())
+    lone = {
+        "gold": [row for place, row in enumerate(gold) if place not in found],
+        "predictions": [row for j, row in enumerate(others) if j not in taken and row.coding],
+    }
+    names = {side: [f"{r.dream.series} {r.dream.id}" for r in rows] for side, rows in lone.items()}
+    for side, rows in names.items():
+        if rows:
+            count = plural(len(rows), "row")
+            note(f"No partner, so not scored: {count} of the {side} ({listing(rows)}).")
+    return found, names
+
+
+def match(gold: Sequence[CodedDream], others: Sequence[CodedDream]) -> dict[int, int]:
+    """The place in `others` of each gold row that has a partner.
+
+    Series and id decide where they are unique and the reports don't contradict them. Default
+    series and ids only say where a row stood in its file, so there the text decides.
+    """
+    sides = [row.dream for row in gold], [row.dream for row in others]
+    texts = [[d.text.strip() and fingerprint(d.text) for d in side] for side in sides]
+    # Two files of one series each are commonly named after their files.
+    one_series = all(len({dream.series for dream in side}) == 1 for side in sides)
+    names = [[("" if one_series else d.series.casefold(), d.id) for d in side] for side in sides]
+    times = [Counter(side) for side in names]
+    matched: dict[int, int] = {}
+
+    def pair_by(key: Callable[[int, int], Hashable], fits: Callable[[int, int], bool]) -> None:
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for j in sorted(set(range(len(others))) - set(matched.values())):
+            waiting[key(1, j)].append(j)
+        for i in range(len(gold)):
+            queue = waiting.get(wanted := key(0, i))
+            if i not in matched and wanted and queue and fits(i, queue[0]):
+                matched[i] = queue.popleft()
+
+    def named_alike(i: int, j: int) -> bool:
+        first, second = sides[0][i], sides[1][j]
+        if first.numbered or second.numbered or not first.id:
+            return False
+        if times[0][names[0][i]] > 1 or times[1][names[1][j]] > 1:
+            return False
+        words = first.text.lower().split()[:300], second.text.lower().split()[:300]
+        return not all(words) or SequenceMatcher(None, *words, False).ratio() >= _SAME_REPORT
+
+    pair_by(lambda side, i: texts[side][i] and (names[side][i], texts[side][i]), lambda *_: True)
+    pair_by(lambda side, i: texts[side][i] and (names[side][i][0], texts[side][i]), lambda *_: True)
+    pair_by(lambda side, i: texts[side][i], lambda *_: True)
+    pair_by(lambda side, i: names[side][i], named_alike)
+    return dict(sorted(matched.items()))
