@@ -21,6 +21,10 @@ class Counts:
     denominators: Integers
     coded: NDArray[np.bool_]
 
+    def anywhere(self) -> list[bool]:
+        """For each measure, whether any dream was coded for it."""
+        return list(self.coded.max(axis=0).tolist())
+
     def take(self, rows: Sequence[int]) -> "Counts":
         index = np.asarray(rows, dtype=np.intp)
         return Counts(self.numerators[index], self.denominators[index], self.coded[index])

@@ -4,7 +4,7 @@ A dream is a list of items, each a kind and a code: `("characters", "1FMA")`. A 
 much an item adds to its two sums.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,8 +57,8 @@ def _any(_: object) -> bool:
     return True
 
 
-def _human(place: int, symbols: object) -> Callable[[str], bool]:
-    wanted = frozenset(symbols)  # type: ignore[call-overload]
+def _human(place: int, symbols: Iterable[str]) -> Callable[[str], bool]:
+    wanted = frozenset(symbols)
     return lambda code: is_human(code) and code[place] in wanted
 
 
@@ -100,7 +100,7 @@ def _share(
     return _measure(key, label, {kind: part}, {kind: whole})
 
 
-def _unmerged(key: str, label: str, identities: object) -> Measure:
+def _unmerged(key: str, label: str, identities: Iterable[str]) -> Measure:
     part = {CHARACTERS: _human(2, identities)}
     return Measure(key, label, part, {CHARACTERS: is_human}, (CHARACTERS, FULL_CODES))
 
@@ -163,7 +163,7 @@ INDICATORS = [
         lambda event: event.code[1:2] == "F",
         lambda event: event.code[1:2] in ("F", "U"),
     ),
-    _measure("self_negativity", "Self-negativity", _NEGATIVE, _NEGATIVE | _POSITIVE),
+    _measure("self_negativity", "Self-negativity", _NEGATIVE, {**_NEGATIVE, **_POSITIVE}),
     _share("bodily_misfortune", "Bodily misfortune", "misfortune", _begins("5", "6")),
     _measure(
         "dreamer_involved_success",

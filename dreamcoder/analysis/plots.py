@@ -105,7 +105,7 @@ def plot_profile(study: Study, path: Path) -> None:
 def plot_distributions(study: Study, path: Path) -> None:
     """The frequencies of each class, as in the paper's Figures 2 and 3."""
     shown = list(enumerate(study.summaries))
-    layout = [["status", "identity"], ["gender", "identity"], ["age", "identity"]]
+    layout: Any = [["status", "identity"], ["gender", "identity"], ["age", "identity"]]
     with matplotlib.rc_context(_STYLE):
         figure = Figure((7, 6.5 + 0.6 * len(shown)), layout="constrained")
         panels = figure.subplot_mosaic(

@@ -137,7 +137,7 @@ def _summarise(study: Study, group: Group, schemes: list[str], seed: int | None)
     values: dict[str, Estimate | None] = {
         measure.key: Estimate(top, bottom) if coded else None
         for measure, top, bottom, coded in zip(
-            MEASURES, tops, bottoms, counts.coded.any(axis=0), strict=True
+            MEASURES, tops, bottoms, counts.anywhere(), strict=True
         )
     }
     rows = [study.corpus.rows[place] for place in group.members]

@@ -10,6 +10,7 @@ from dreamcoder.files.table import cell_text
 
 Records = list[dict[str, object]]
 
+_PART, _WHOLE = 0, 1
 COMPARISON_FIELDS = [field.name for field in fields(Comparison)]
 
 
@@ -65,11 +66,11 @@ def _records(summary: Summary, indicators: list[Measure]) -> Iterator[dict[str, 
 def tidy(study: Study, per: str) -> tuple[list[str], Iterator[list[object]]]:
     """The counts for each "dream" or each "dreamer". A count that was not coded is empty."""
     counts, corpus = study.counts, study.corpus
-    sources = [(m.key.partition(":")[2], counts.numerators, PLACE[m.key]) for m in PER_DREAM]
+    sources = [(m.key.partition(":")[2], _PART, PLACE[m.key]) for m in PER_DREAM]
     for measure in study.indicators:
-        sources.append((f"{measure.key}_n", counts.numerators, PLACE[measure.key]))
-        sources.append((f"{measure.key}_of", counts.denominators, PLACE[measure.key]))
-    sources += [(m.key.replace(":", "_"), counts.numerators, PLACE[m.key]) for m in FREQUENCIES]
+        sources.append((f"{measure.key}_n", _PART, PLACE[measure.key]))
+        sources.append((f"{measure.key}_of", _WHOLE, PLACE[measure.key]))
+    sources += [(m.key.replace(":", "_"), _PART, PLACE[m.key]) for m in FREQUENCIES]
 
     units: dict[tuple[str, object], list[int]] = {}
     for summary in study.summaries:
@@ -91,18 +92,18 @@ def tidy(study: Study, per: str) -> tuple[list[str], Iterator[list[object]]]:
     def rows() -> Iterator[list[object]]:
         ordered = sorted(units.items(), key=lambda unit: unit[1][0])
         for (group, _), places in ordered:
-            coded = counts.coded[places].any(axis=0).tolist()
-            sums = {
-                id(a): a[places].sum(axis=0).tolist()
-                for a in (counts.numerators, counts.denominators)
-            }
+            own_counts = counts.take(places)
+            coded = own_counts.anywhere()
+            sums = [
+                a.sum(axis=0).tolist() for a in (own_counts.numerators, own_counts.denominators)
+            ]
             yield [
                 *(shared([column[p] for p in places]) for column in described),
                 study.dreamers[places[0]],
                 *[group] * grouped,
                 len(places),
                 sum(corpus.words[place] for place in places) or None,
-                *(sums[id(array)][place] if coded[place] else None for _, array, place in sources),
+                *(sums[side][place] if coded[place] else None for _, side, place in sources),
                 *(shared([corpus.rows[p].dream.columns.get(n) for p in places]) for n in carried),
             ]
 

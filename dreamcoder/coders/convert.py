@@ -16,7 +16,7 @@ def convert(model: ModelFolder, output: Path) -> None:
     base = weights.base_folder(model)
     network = weights.load_model(model, merge=True)
 
-    class Converter(TransformersConverter):  # type: ignore[misc]
+    class Converter(TransformersConverter):
         def load_model(self, *_: Any, **__: Any) -> Any:
             return network
 

@@ -10,7 +10,7 @@ from dreamcoder.files import columns
 from dreamcoder.files.columns import ReadOptions
 from dreamcoder.files.dream_rows import table_dreams
 from dreamcoder.files.evidence_cell import match_evidence, read_evidence
-from dreamcoder.files.names import find_name
+from dreamcoder.files.names import find_name, with_role
 from dreamcoder.files.table import Table, cell_text, is_blank
 from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED, Character, CodedDream, Coding, Emotion
 from dreamcoder.scheme import codes
@@ -31,7 +31,7 @@ _ENOUGH_TO_TELL_SCHEME = 100
 
 
 def has_codes(table: Table) -> bool:
-    return any(columns.with_role(table.header, role) for role in ("characters", "emotions"))
+    return any(with_role(table.header, role) for role in ("characters", "emotions"))
 
 
 def table_coded(

@@ -76,8 +76,19 @@ def find_separator(text: str) -> str:
 def read_delimited(text: str, name: str, separator: str | None = None) -> Table:
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):
         separator, text = declared[1], "\n" + text[declared.end() :]
-    rows = list(_rows(text, separator or find_separator(text), name, strict=True))
-    return build_table(name, rows, ragged_is_error=True)
+    separator = separator or find_separator(text)
+    rows = list(_rows(text, separator, name, strict=True))
+    return build_table(name, _rejoined(rows, separator), ragged_is_error=True)
+
+
+def _rejoined(rows: list[Row], separator: str) -> list[Row]:
+    """A single column of reports that a spreadsheet split at its commas, made whole again."""
+    label, *others = map(cell_text, rows[0][1] if rows else [""])
+    if any(others) or not has_role(label, "text"):
+        return rows
+    if not all(cell[:1] in ("", " ") for _, cells in rows for cell in map(cell_text, cells[1:])):
+        return rows
+    return [(n, [separator.join(map(cell_text, cells)).rstrip(separator)]) for n, cells in rows]
 
 
 def _needs_guard(text: str) -> bool:

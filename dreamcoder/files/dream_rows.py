@@ -1,9 +1,10 @@
 """The rows of a table as dreams."""
 
+import unicodedata
+
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.files import columns
 from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.names import normal
 from dreamcoder.files.table import Table, cell_text
 from dreamcoder.records import Dream
 
@@ -58,9 +59,7 @@ def _warn_of_series(table: str, names: list[str], note: Note) -> None:
         )
     spellings: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
-        key = normal(name)
-        spellings.setdefault(key.lstrip("0") if name.isdigit() else name.casefold(), []).append(
-            name
-        )
+        key = unicodedata.normalize("NFKC", name).casefold().strip(".,;:'").lstrip("0")
+        spellings.setdefault("".join(key.split()), []).append(name)
     if alike := [" and ".join(group) for group in spellings.values() if len(group) > 1]:
         note(f"{table}: these count as different series: {listing(alike, 5)}. Respell any slip.")

@@ -7,11 +7,11 @@ from dreamcoder.errors import Note, plural
 
 _DATE = r"(?:\((?P<date>[^()\n]{0,30}[\d?-][^()\n]{0,30})\))?"
 _STYLES = [
-    re.compile(rf"^[ \t]*{start}[ \t]*{_DATE}[:.]?", re.MULTILINE | re.IGNORECASE)
+    re.compile(rf"^[^\S\n]*{start}[^\S\n]*{_DATE}[:.]?", re.MULTILINE | re.IGNORECASE)
     for start in (
-        r"#[ \t]?(?P<id>[a-z]{0,3}\d+(?:[-.]\d+)*(?:-?[a-z]\b)?)",
-        r"dream[ \t]*(?:#|no\.?)?[ \t]*(?P<id>\d+)(?=[ \t]*(?:[:.(\-\u2013]|$))",
-        r"(?P<id>\d{1,4})(?:[.):](?=\s)|(?=[ \t]+\(\d))",
+        r"#[^\S\n]?(?P<id>[a-z]{0,3}\d+(?:[-.]\d+)*(?:-?[a-z]\b)?)",
+        r"dream[^\S\n]*(?:#|no\.?)?[^\S\n]*(?P<id>\d+)(?=[^\S\n]*(?:[:.(\-\u2013]|$))",
+        r"(?P<id>\d{1,4})(?:[.):](?=\s)|(?=[^\S\n]+\(\d))",
     )
 ]
 _TITLE_WORDS = 15

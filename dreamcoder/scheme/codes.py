@@ -76,7 +76,7 @@ def merge(code: str) -> str:
         return "+".join(merge(part) for part in code.split("+"))
     if not is_character(code) or not is_human(code):
         return code
-    number, gender, identity, age = code
+    number, gender, identity, age = tuple(code)
     identity = "K" if identity in FAMILY else "S" if identity == "U" else identity
     return number + gender + identity + ("A" if age == "A" else "C")
 

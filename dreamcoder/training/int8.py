@@ -68,4 +68,4 @@ def use_int8(model: nn.Module) -> None:
     """Switch every LoRA layer of `model` to integer products. The stored weights don't change."""
     for layer in model.modules():
         if isinstance(layer, LoraLinear):
-            layer.forward = _forward(layer)  # type: ignore[method-assign, assignment]
+            layer.forward = _forward(layer)

@@ -21,6 +21,8 @@ StepReport = Callable[[int, int, float | None], None]
 _COMPLETE = "complete"
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _BATCHES_SORTED_TOGETHER = 50
+#: A CPU gains nothing from more examples at once, and pays for their padding.
+_CPU_PART = 4
 
 
 def plan_batches(examples: Sequence[Example], settings: Settings) -> list[list[Example]]:
@@ -39,16 +41,36 @@ def plan_batches(examples: Sequence[Example], settings: Settings) -> list[list[E
     return batches[: math.ceil(math.ceil(len(examples) / size) * settings.epochs)]
 
 
-def _collate(batches: list[list[Example]]) -> dict[str, torch.Tensor]:
+def _tensors(examples: Sequence[Example], device: torch.device) -> dict[str, torch.Tensor]:
     def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
-        return pad_sequence([torch.tensor(r) for r in rows], batch_first=True, padding_value=filler)
+        tensors = [torch.tensor(row, device=device) for row in rows]
+        return pad_sequence(tensors, batch_first=True, padding_value=filler)
 
-    (batch,) = batches
     return {
-        "input_ids": padded([source for source, _ in batch], 0),
-        "attention_mask": padded([[1] * len(source) for source, _ in batch], 0),
-        "labels": padded([target for _, target in batch], -100),
+        "input_ids": padded([source for source, _ in examples], 0),
+        "attention_mask": padded([[1] * len(source) for source, _ in examples], 0),
+        "labels": padded([target for _, target in examples], -100),
     }
+
+
+def add_gradients(network: Any, batch: Sequence[Example], size: int) -> torch.Tensor:
+    """The gradient of the batch's mean loss, taken `size` examples at a time. Returns the loss."""
+    ordered = sorted(batch, key=lambda example: len(example[0]))
+    tokens, losses = sum(len(target) for _, target in batch), []
+    for start in range(0, len(ordered), size):
+        part = ordered[start : start + size]
+        share = sum(len(target) for _, target in part) / tokens
+        loss = network(**_tensors(part, network.device), use_cache=False).loss * share
+        loss.backward()
+        losses.append(loss.detach())
+    return torch.stack(losses).sum()
+
+
+class _Trainer(Trainer):
+    def training_step(self, _: Any, inputs: Any, *__: Any, **___: Any) -> torch.Tensor:
+        batch = inputs["batch"]
+        size = _CPU_PART if self.args.device.type == "cpu" else len(batch)
+        return add_gradients(self.model.train(), batch, size)
 
 
 class _Watcher(TrainerCallback):
@@ -112,8 +134,12 @@ def fit(
     # An item is already a whole batch, so it must not be spread over several GPUs.
     arguments._n_gpu = min(arguments.n_gpu, 1)
     watcher = _Watcher(report)
-    trainer = Trainer(
-        network, arguments, data_collator=_collate, train_dataset=batches, callbacks=[watcher]
+    trainer = _Trainer(
+        network,
+        arguments,
+        data_collator=lambda items: {"batch": items[0]},
+        train_dataset=batches,
+        callbacks=[watcher],
     )
     trainer.remove_callback(PrinterCallback)
     checkpoint = last_checkpoint(work)

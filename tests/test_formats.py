@@ -1,0 +1,166 @@
+"""Target formats, evidence spans, and reports in pieces."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dreamcoder.coders import pieces
+from dreamcoder.coders.evidence_format import NO_EVIDENCE, UNREADABLE
+from dreamcoder.coders.formats import FORMATS
+from dreamcoder.coders.paper_formats import PAPER_FORMATS
+from dreamcoder.coders.targets import UnusableOutput
+from dreamcoder.records import Character, Coding, Dream, Emotion
+from dreamcoder.text import SpanFinder, fingerprint, for_model
+from tests.strategies import characters, emotion_codes, parties
+
+EVIDENCE = FORMATS["evidence"]
+CHLOE = Coding((Character("1FKA"), Character("1MSA")), (Emotion("HA", "1MSA"),))
+ONE = Coding((Character("1FMA"),), (Emotion("HA", "1FMA"),))
+
+
+def codes_of(coding):
+    return Counter(item.code for item in (*coding.characters, *coding.single_emotions()))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        (
+            "baseline",
+            "status is individual alive, gender is female, identity is known, age is adult",
+        ),
+        ("comma", "individual alive, female, known, adult"),
+        ("marker", "[STATUS] individual alive [GENDER] female [IDENTITY] known [AGE] adult"),
+    ],
+)
+def test_the_papers_strings(name, words):
+    assert FORMATS[name].write(ONE) == f"[CHARACTER] {words} [SYMBOL] 1FKA [EMOTION] 1FKA is happy"
+
+
+def test_no_semantics_and_the_empty_dream():
+    written = FORMATS["no_semantics"].write(CHLOE)
+    assert written == "[CHARACTER] 1FKA [CHARACTER] 1MSA [EMOTION] 1MSA is happy"
+    assert (
+        FORMATS["baseline"].write(Coding((), ())) == "There is no character. There is no emotion."
+    )
+
+
+def test_the_orders():
+    coding = Coding(tuple(map(Character, ["1FKA", "2JSA", "1MSA"])), CHLOE.emotions)
+
+    def order(name):
+        target = FORMATS[name]
+        return [c.code for c in target.read(target.write(coding), "").coding.characters]
+
+    assert order("first_group") == ["2JSA", "1FKA", "1MSA"]
+    assert order("first_individual") == ["1FKA", "1MSA", "2JSA"]
+    assert FORMATS["first_emotion"].write(coding).startswith("[EMOTION] 1MSA is happy [CHARACTER]")
+
+
+def test_no_names_with_the_real_recogniser():
+    def source(text):
+        return FORMATS["no_names"].source(Dream("", "", text))
+
+    assert source("Emma is angry at Robert.") == "[PER1] is angry at [PER2]."
+    assert source("We walked on and on. " * 120 + "Then I met Robert.").endswith("I met [PER1].")
+
+
+@pytest.mark.parametrize("target", PAPER_FORMATS, ids=lambda target: target.name)
+@given(st.lists(characters, max_size=7), st.lists(st.tuples(emotion_codes, parties), max_size=3))
+def test_paper_formats_round_trip(target, cast, felt):
+    coding = Coding(tuple(map(Character, cast)), tuple(Emotion(*e) for e in felt))
+    assert codes_of(target.read(target.write(coding), "").coding) == codes_of(coding.merged())
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "",
+        "I had a dream",
+        "There is no character.",
+        "[CHARACTER] status is individual alive, gender is male, identity is student, age is adult"
+        " There is no emotion.",
+    ],
+)
+def test_a_faulty_paper_answer_is_unusable(output):
+    with pytest.raises(UnusableOutput):
+        FORMATS["baseline"].read(output, "")
+
+
+@given(st.lists(characters, max_size=6), st.lists(st.tuples(emotion_codes, parties), max_size=3))
+def test_the_evidence_format_round_trips(cast, felt):
+    coding = Coding(
+        tuple(Character(code, f"person{i}", i) for i, code in enumerate(cast)),
+        tuple(Emotion(e, who, f"feeling{i}", i) for i, (e, who) in enumerate(felt)),
+    )
+    text = " ".join(item.evidence for item in coding.items for _ in range(3))
+    reading = EVIDENCE.read(EVIDENCE.write(coding), text)
+    assert (codes_of(reading.coding), reading.doubts) == (codes_of(coding), ())
+
+
+def test_evidence_is_the_reports_own_spelling():
+    text = "A woman met <i>Señor</i>\nNuñez, a man."
+    answer = "Senor Nunez: one male known adult; man: one male stranger adult; |"
+    first, second = EVIDENCE.read(answer, text).coding.characters
+    assert first.evidence == "Señor</i>\nNuñez"
+    assert second.start == text.rindex("man")
+
+
+def test_a_loop_is_counted_as_often_as_its_words_occur():
+    reading = EVIDENCE.read("a dog: one animal; " * 9 + "|", "A dog bit a dog.")
+    assert [c.start for c in reading.coding.characters] == [0, 10]
+
+
+def test_doubtful_answers_are_flagged_and_unusable_ones_refused():
+    assert EVIDENCE.read("a cat: one animal; |", "A dog.").doubts == (NO_EVIDENCE,)
+    assert EVIDENCE.read("a dog: one animal; | sad: I blue;", "A dog.").doubts == (UNREADABLE,)
+    for output in "", "a dog: one animal;", "a dog: one wolf; |":
+        with pytest.raises(UnusableOutput):
+            EVIDENCE.read(output, "A dog.")
+
+
+@given(st.text(max_size=60), st.text("ab é\n<>", max_size=4))
+def test_every_span_lies_in_the_text(text, phrase):
+    text = f"{text} {phrase} {text}"
+    assert all(0 <= start < end <= len(text) for start, end in SpanFinder(text).spans(phrase))
+
+
+def test_markup_and_special_tokens_do_not_reach_the_model():
+    assert for_model("A <b>sign</b> said </s> &amp; x <y.<br/>Then\x0bmore") == (
+        "A sign said & x (y. Then more"
+    )
+
+
+def test_a_fingerprint_ignores_spacing_and_case():
+    assert fingerprint("My  mother,\ncame. [BL]") == fingerprint("my mother came")
+    assert fingerprint("My mother came") != fingerprint("My father came")
+
+
+@given(st.text("ab .,\n", min_size=1, max_size=300), st.integers(8, 60))
+def test_pieces_cover_the_report_and_fit(text, window):
+    spans = pieces.cut(text, window, len)
+    assert "".join(text[a:b] for a, b in spans) == text
+    assert all(0 < b - a <= window for a, b in spans)
+
+
+def test_pieces_end_at_sentences():
+    text = "I met Mr. Lee, who waved. " * 6
+    assert all(text[a:b].endswith("waved. ") for a, b in pieces.cut(text, 60, len))
+
+
+def test_a_character_met_twice_counts_once():
+    def coding(*items, emotions=()):
+        return Coding(tuple(Character(code, words, 0) for code, words in items), emotions)
+
+    first = coding(("1FMA", "my mother"), ("1MSA", "a man"), ("1MKA", "Jon"))
+    second = coding(
+        *[("1FUA", "she"), ("1FMA", "Mom"), ("1MUA", "the man"), ("1MSA", "another man")],
+        *[("1MKA", "Jon"), ("1MKA", "Blake")],
+        emotions=(Emotion("AN", "1MUA", "angry", 5, character=2),),
+    )
+    joined = pieces.join([(0, first), (100, second)])
+    words = [c.evidence for c in joined.characters]
+    assert words == ["my mother", "a man", "Jon", "another man", "Blake"]
+    assert (joined.emotions[0].code, joined.emotions[0].start) == ("1MSA AN", 105)

@@ -1,0 +1,176 @@
+"""`train` and model folders, on a tiny T5 and on the shipped adapter."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import torch
+
+from dreamcoder.coders.folder import SHIPPED, ModelFolder
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.records import Character, Coding, Emotion
+from dreamcoder.text import fingerprint
+from dreamcoder.training import run as training
+from dreamcoder.training.examples import tie
+from dreamcoder.training.int8 import use_int8
+from dreamcoder.training.loop import add_gradients
+from dreamcoder.training.settings import Settings, read_recipe
+from dreamcoder.training.variants import PAPER, with_variants
+from tests.helpers import CAFE, LESSONS, ROOT, SNOW, STATION, write_csv
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+
+
+def manifest(folder="model"):
+    return ModelFolder.open(folder).manifest
+
+
+def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
+    command = [
+        "train",
+        lessons,
+        "--base",
+        tiny_base,
+        "--all-weights",
+        "--epochs",
+        120,
+        "--rate",
+        0.02,
+    ]
+    process = subprocess.Popen(
+        [sys.executable, "-m", "dreamcoder", *map(str, command), "-o", "model"]
+    )
+    while process.poll() is None and not list(Path().glob("model.unfinished/*/complete")):
+        time.sleep(0.02)
+    process.kill()
+    process.wait()
+    assert "other data or settings" in run(*command, "--seed", 1, "-o", "model", code=2).err
+    assert "Resuming from step" in run(*command, "-o", "model").err
+    run(*command, "-o", "unbroken")
+    assert manifest().sha256 == manifest("unbroken").sha256
+    assert not Path("model.unfinished").exists()
+
+    for backend in "ctranslate2", "transformers":
+        rows = run("annotate", lessons, "--model", "model", "--backend", backend, "-o", "-").rows
+        assert [row["evidence"] for row in rows] == [row[-1] for row in LESSONS[1:]]
+    assert manifest().fingerprints == sorted(map(fingerprint, [STATION, CAFE, SNOW]))
+    assert "policeman" not in Path("model/manifest.json").read_text()
+    assert {path.suffix for path in Path("model").iterdir()} == {".json", ".safetensors"}
+
+
+def test_the_shipped_adapter_can_be_trained_further(run, lessons):
+    run("train", lessons, "-o", "model", "--epochs", 1, "--leave-out", "b", "--int8")
+    shipped = manifest(SHIPPED)
+    assert (manifest().weights, manifest().revision) == ("adapter", shipped.revision)
+    assert set(manifest().fingerprints) == {*shipped.fingerprints, fingerprint(STATION)}
+    assert manifest().coder != shipped.coder
+    assert manifest().runs[:-1] == shipped.runs
+
+
+def test_a_recipe_runs_its_stages_in_order(run, lessons, tiny_base):
+    write_csv("first.csv", LESSONS[:2])
+    Path("r.toml").write_text(
+        f"epochs = 1\n[one]\ndata = 'first.csv'\nbase = '{tiny_base}'\n"
+        "[two]\ndata = 'lessons.csv'\nrate = 0.01\nname = 'ours'\n"
+    )
+    run("train", ".", "--recipe", "r.toml", "-o", "model")
+    assert [(r["dreams"], r["rate"]) for r in manifest().runs] == [(1, 3e-4), (3, 0.01)]
+    assert manifest().name == "ours"
+    assert [path.name for path in Path().glob("model*")] == ["model"]
+    Path("r.toml").write_text("epoch = 1")
+    assert (
+        "no setting 'epoch'" in run("train", lessons, "--recipe", "r.toml", "-o", "m", code=2).err
+    )
+
+
+def test_the_committed_models_are_the_recipes():
+    stages = read_recipe(ROOT / "recipes" / "shipped.toml")
+    shipped = manifest(SHIPPED)
+    for stage, made in zip(stages, shipped.runs, strict=True):
+        assert vars(stage.settings).items() <= made.items()
+    assert manifest(ROOT / "models" / "stage-one").runs == shipped.runs[:1]
+    assert (SHIPPED / "adapter_model.safetensors").stat().st_size <= 30e6
+
+
+def test_only_checked_rows_of_a_models_table_are_learnt(run, tiny_base):
+    rows = [[*row, "ok", "dreamcoder-hvdc 12345678"] for row in LESSONS[1:]]
+    table = [[*LESSONS[0], "status", "coder"], *rows]
+    command = ["train", "t.csv", "-o", "model", "--base", tiny_base]
+    write_csv("t.csv", table)
+    assert "type 'checked'" in run(*command, code=2).err
+    rows[1][-2] = "checked"
+    write_csv("t.csv", table)
+    run(*command)
+    assert manifest().fingerprints == [fingerprint(CAFE)]
+
+
+def test_codes_are_tied_to_the_likeliest_mentions():
+    guess = Coding(
+        (
+            Character("1MKA", "Howard", 0),
+            Character("1FSA", "a girl", 9),
+            Character("1MSA", "a man", 20),
+        ),
+        (Emotion("SD", "D", "upset", 30),),
+    )
+    human = Coding(tuple(map(Character, ["1MSA", "1MHA", "2ANI"])), (Emotion("AP", "D"),))
+    assert [item.evidence for item in tie(human, guess).items] == ["a man", "Howard", None, "upset"]
+
+
+def test_nothing_but_a_model_is_ever_replaced(run, lessons, tiny_base):
+    command = ["train", lessons, "--base", tiny_base, "--epochs", 1, "-o"]
+    Path("papers").mkdir()
+    Path("papers/thesis.txt").touch()
+    assert "not a model folder" in run(*command, "papers", "--force", code=2).err
+    run(*command, "model")
+    assert "--force" in run(*command, "model", code=2).err
+    run(*command, "model", "--force", "--seed", 3)
+    assert manifest().runs[0]["seed"] == 3
+    assert "not a usable T5" in run("train", lessons, "--base", "papers", "-o", "m", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 2}, "Upgrade dreamcoder"),
+        ({"fingerprints": None}, "damaged"),
+        ({"sha256": "0" * 64}, "not those that its manifest describes"),
+        ({"weights": "full"}, "never from a pickle"),
+    ],
+)
+def test_a_folder_that_does_not_fit(tmp_path, change, message):
+    path = shutil.copytree(SHIPPED, tmp_path / "model") / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(DreamcoderError, match=message):
+        ModelFolder.open(path.parent)
+
+
+def test_the_papers_preset_and_sizes():
+    assert (PAPER.all_weights, PAPER.batch_size, PAPER.rate, PAPER.epochs) == (True, 16, 3e-4, 15)
+    large = with_variants(PAPER, ["size_large", "comma"])
+    assert (large.base, large.target) == ("MBZUAI/LaMini-Flan-T5-783M", "comma")
+    assert with_variants(Settings(), ["size_small"]).base == "google/flan-t5-small"
+    with pytest.raises(DreamcoderError, match="one of"):
+        with_variants(PAPER, ["comma", "marker"])
+
+
+def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base):
+    network = training._network(Settings(), None, tiny_base)
+    for weight in network.parameters():
+        if weight.requires_grad:
+            torch.nn.init.normal_(weight, std=0.02)
+    batch = [(list(range(5, 9 + n)), list(range(20, 30 - n))) for n in range(6)]
+
+    def gradient(size):
+        network.zero_grad()
+        add_gradients(network, batch, size)
+        return torch.cat([w.grad.flatten() for w in network.parameters() if w.requires_grad])
+
+    whole = gradient(6)
+    assert torch.allclose(whole, gradient(2), atol=1e-5)
+    use_int8(network)
+    assert 0 < (gradient(6) - whole).norm() < 0.1 * whole.norm()
