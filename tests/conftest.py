@@ -57,6 +57,7 @@ def lessons(tmp_path):
 @pytest.fixture(scope="session")
 def tiny_base(tmp_path_factory):
     """An untrained T5 with Flan-T5's layout and tokenizer, small enough to train in seconds."""
+    import torch
     import transformers
 
     from dreamcoder.coders.folder import ModelFolder
@@ -72,8 +73,11 @@ def tiny_base(tmp_path_factory):
         num_heads=2,
         feed_forward_proj="gated-gelu",
         decoder_start_token_id=0,
+        tie_word_embeddings=False,
     )
-    transformers.T5ForConditionalGeneration(config).save_pretrained(folder)
+    model = transformers.T5ForConditionalGeneration(config)
+    model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.shared.weight) * 0.1)
+    model.save_pretrained(folder)
     for name in "tokenizer.json", "tokenizer_config.json":
         shutil.copyfile(base_folder(ModelFolder.open()) / name, folder / name)
     return folder

@@ -173,7 +173,7 @@ def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, lessons)
     finally:
         process.kill()
         process.wait()
-    assert "1 example" in local.out
+    assert "dreamcoder-hvdc" in local.out
     here, there = (
         json.loads(next(Path(name).iterdir()).read_text()) for name in ("local", "served")
     )

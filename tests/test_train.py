@@ -11,6 +11,7 @@ import pytest
 import torch
 
 from dreamcoder.coders.folder import SHIPPED, ModelFolder
+from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import Character, Coding, Emotion
 from dreamcoder.text import fingerprint
@@ -37,7 +38,7 @@ def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
         tiny_base,
         "--all-weights",
         "--epochs",
-        120,
+        60,
         "--rate",
         0.02,
     ]
@@ -58,6 +59,8 @@ def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
         rows = run("annotate", lessons, "--model", "model", "--backend", backend, "-o", "-").rows
         assert [row["evidence"] for row in rows] == [row[-1] for row in LESSONS[1:]]
     assert manifest().fingerprints == sorted(map(fingerprint, [STATION, CAFE, SNOW]))
+    network = load_model(ModelFolder.open("model"), merge=True)
+    assert not torch.equal(network.lm_head.weight, network.shared.weight)
     assert "policeman" not in Path("model/manifest.json").read_text()
     assert {path.suffix for path in Path("model").iterdir()} == {".json", ".safetensors"}
 

@@ -115,13 +115,15 @@ def annotate(
         about["Cast list"] = cast.name
         note(f"The cast list set the code of {plural(named, 'character')}.")
     groups = Counter(row.dream.age for row in results)
+    if set(groups) == {"adult"} and ages == options.Ages():
+        note("Every dreamer was taken to be an adult. If not, use --dreamer-age.")
     about |= {
         "Model": folder.manifest.coder,
         "Base model": f"{folder.manifest.base} {folder.manifest.revision or ''}",
         "Scheme": folder.manifest.scheme,
         "Backend": f"{backend}, device {device}",
         "Dreamer's age": ", ".join(f"{age} ({count:,})" for age, count in groups.items()),
-        "Review below confidence": REVIEW_BELOW,
+        "Review below confidence": str(REVIEW_BELOW),
     }
     saving.save_coded(output, rows, about)
     if work:

@@ -104,7 +104,7 @@ def compare_llm(
             pairs, seconds, failures = few_shot.run_few_shot(chat, tests, shown, cache, update)
         for reason, times in failures.items():
             note(f"{name}: {plural(times, 'request')} failed and not scored: {reason}.")
-        row = few_shot.result_row(name, pairs, seconds, seed)
+        row = few_shot.result_row(llm, pairs, seconds, seed)
         results.append(row | {"shots": count, "failed": failures.total()})
     if not any(row["dreams"] for row in results):
         raise DreamcoderError("Every request failed, for the reasons above. Nothing was scored.")
@@ -166,10 +166,10 @@ def _show(results: list[dict[str, Any]], dreams: int, seed: int) -> None:
     say(f"dreamcoder {__version__} | merged scheme | {plural(dreams, 'dream')} | seed {seed}")
     show_table(
         "F1, pooled (and for whole characters, per dream too)",
-        ["model", "scored", "failed", *_METRICS, "per dream", "unusable", "s/dream"],
+        ["model", "examples", "scored", "failed", *_METRICS, "per dream", "unusable", "s/dream"],
         (
             [
-                *(row["model"], row["dreams"], row["failed"]),
+                *(row["model"], figure(row["shots"], "d"), row["dreams"], row["failed"]),
                 *(figure(row["scores"][metric]["f1"]) for metric in _METRICS),
                 figure(row["per_dream"]["character"]["f1"]),
                 figure(row["unusable"], ".0%"),

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from dreamcoder.errors import listing
 from dreamcoder.text import printable
 
 _SECONDS_BETWEEN_LINES = 30
@@ -82,7 +83,7 @@ def show_table(
     for place, name in enumerate(header):
         table.add_column(Text(printable(name)), justify="left" if place < left else "right")
     for row in rows:
-        table.add_row(*(Text(printable(str(cell))[:60]) for cell in row))
+        table.add_row(*(Text(listing([printable(str(cell))])) for cell in row))
     say(title, "bold")
     Console(width=_UNBOUNDED).print(table)
     for line in *below, "":

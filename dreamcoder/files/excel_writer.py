@@ -76,6 +76,11 @@ def _length(cell: object) -> int:
     return 6 if isinstance(cell, float) else len(cell_text(cell))
 
 
+def _lines(cell: object, width: int) -> int:
+    parts = cell.split("\n") if isinstance(cell, str) else []
+    return sum(math.ceil(len(part) / max(width - 2, 1)) or 1 for part in parts)
+
+
 def _fill(page: Any, sheet: Sheet) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.formatting.rule import FormulaRule
@@ -117,19 +122,19 @@ def _fill(page: Any, sheet: Sheet) -> None:
         page.conditional_formatting.add(f"A{top + 1}:{last}", rule)
 
     if sheet.heading:
-        page.append([styled(sheet.heading, style(font=Font(name="Calibri", italic=True)))])
+        page.append([styled(sheet.heading, style(font=Font(name="Calibri", size=11, italic=True)))])
     label = style(
-        font=Font(name="Calibri", bold=True, color="FFFFFF"),
+        font=Font(name="Calibri", size=11, bold=True, color="FFFFFF"),
         fill=PatternFill("solid", fgColor="2F4F6F"),
     )
     page.append([styled(name, label) for name in sheet.header])
-    wrapped = Alignment(vertical="top", wrap_text=True)
+    wrapped = Alignment("left", "top", wrap_text=True)
     looks = [
         style(alignment=wrapped, number_format=sheet.formats.get(name, "General"))
         for name in sheet.header
     ]
     for number, row in enumerate(sheet.rows, top + 1):
-        lines = max(math.ceil(_length(c) / w) for c, w in zip(row, widths, strict=True))
-        if lines > _MOST_LINES:
-            page.row_dimensions[number].height = _LINE_HEIGHT * _MOST_LINES
+        # Not every program fits a row to its wrapped text when it opens a file.
+        if (lines := max(map(_lines, row, widths))) > 1:
+            page.row_dimensions[number].height = _LINE_HEIGHT * min(lines, _MOST_LINES)
         page.append([styled(value, look) for value, look in zip(row, looks, strict=True)])

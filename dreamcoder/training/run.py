@@ -57,6 +57,9 @@ def train_model(
         base, revision = (base, source.name) if from_hub else (source.resolve().name, None)
 
     network = _network(settings, start, source)
+    if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
+        note(f"The adapter that is continued keeps its rank of {rank}.")
+        settings = settings.updated(rank=rank)
     _claim(work, [asdict(settings), start.key if start else revision, _digest(dreams, target)])
     if checkpoint := last_checkpoint(work):
         note(f"Resuming from step {checkpoint.name.rpartition('-')[2]}.")
@@ -72,7 +75,8 @@ def train_model(
         raise DreamcoderError("Training diverged, so no model was written. Lower --rate.")
 
     # An adapter is only of use beside its base, so a base that is a local folder is merged in.
-    kind = "adapter" if from_hub and not settings.all_weights else "full"
+    fetchable = from_hub and (source / "tokenizer.json").exists()
+    kind = "adapter" if fetchable and not settings.all_weights else "full"
     _save(network, kind, staged, base, work / "tokenizer")
     run = asdict(settings) | {"base": None if start else base, "dreams": len(used), "loss": loss}
     seen = {fingerprint(coded.dream.text) for coded in used}

@@ -1,0 +1,48 @@
+"""How well `confidence` finds the rows with an error.
+
+    python benchmarks/confidence.py GOLD PREDICTIONS
+
+A row has an error if its characters or emotions differ from the human ones in the merged scheme.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import mannwhitneyu
+
+from dreamcoder.coders.t5 import REVIEW_BELOW
+from dreamcoder.evaluation.matching import make_pair, partners
+from dreamcoder.evaluation.scores import tallies
+from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.reading import read_coded
+from dreamcoder.text import count_words
+
+
+def main() -> None:
+    gold, guesses = (read_coded([Path(p)], ReadOptions(), lambda _: None) for p in sys.argv[1:3])
+    found, _ = partners(gold, gold, guesses, lambda _: None)
+    pairs = [make_pair(gold[place], row) for place, row in found.items()]
+    counts = tallies(pairs, "character", "merged") + tallies(pairs, "emotion", "merged")
+    hits, predicted, human = counts.T
+    errors = predicted + human - 2 * hits
+    wrong = errors > 0
+    confidence = np.array([pair.predicted.confidence or 0 for pair in pairs])
+    words = np.array([count_words(pair.dream.text) for pair in pairs])
+
+    print(f"{len(pairs)} rows, {wrong.mean():.0%} with an error")
+    for name, doubt in ("confidence", -confidence), ("report length", words):
+        wins = mannwhitneyu(doubt[wrong], doubt[~wrong]).statistic
+        print(f"AUROC of {name}: {wins / (wrong.sum() * (~wrong).sum()):.3f}")
+    fifth = np.quantile(confidence, 0.2)
+    for name, bound in ("the least sure fifth", fifth), ("marked for review", REVIEW_BELOW):
+        low = confidence < bound
+        print(
+            f"Below {bound:.3f} ({name}): {low.mean():.0%} of rows, "
+            f"{errors[low].sum() / errors.sum():.0%} of the wrong or missed codes; "
+            f"{wrong[low].mean():.0%} of these rows have an error, {wrong[~low].mean():.0%} of the rest"
+        )
+
+
+if __name__ == "__main__":
+    main()
