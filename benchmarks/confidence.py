@@ -40,7 +40,8 @@ def main() -> None:
         print(
             f"Below {bound:.3f} ({name}): {low.mean():.0%} of rows, "
             f"{errors[low].sum() / errors.sum():.0%} of the wrong or missed codes; "
-            f"{wrong[low].mean():.0%} of these rows have an error, {wrong[~low].mean():.0%} of the rest"
+            f"{wrong[low].mean():.0%} of these rows have an error, "
+            f"{wrong[~low].mean():.0%} of the rest"
         )
 
 

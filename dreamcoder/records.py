@@ -19,7 +19,7 @@ class Dream:
     """One report. `columns` holds the other cells of its input row.
 
     `dreamer` is set where a series is known to have several dreamers. `numbered` is true where
-    the input gave no id, so that the id is only the row's number.
+    the id is only the row's number, and `named_after_file` where the series is the file's name.
     """
 
     series: str
@@ -29,6 +29,7 @@ class Dream:
     columns: Mapping[str, object] = field(default_factory=dict)
     dreamer: str = ""
     numbered: bool = False
+    named_after_file: bool = False
 
 
 @dataclass(frozen=True, slots=True)

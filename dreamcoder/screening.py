@@ -28,7 +28,8 @@ _RECALL_TALK = _DENIAL | frozenset(
     "and what if do did can could have had has was were am is there one sure know think really "
     "just much more else sorry unfortunately remember remembered remembering recall recalled "
     "recollection recollect memory memories dream dreams dreamt dreamed dreaming content details "
-    "detail report reported last night nights today tonight morning time week".split()
+    "detail report reported last night nights today tonight morning time week "
+    "woke wake up when sleep slept n na".split()
 )
 _ENGLISH = frozenset(
     "the and of my with that it he she they were had you his her there this at from but not have "

@@ -112,3 +112,38 @@ def test_correct_in_libreoffice_and_recount(run, tmp_path):
     assert [row["id"] for row in read_sheet("corrected/new.xlsx")] == ["0003", "=1+1"]
     assert read_sheet("corrected/new.xlsx", "Characters", 1)[1]["identity"] == "father"
     assert "no longer agree" not in run("stats", "corrected/new.xlsx").err
+
+
+@pytest.mark.parametrize("header", ["Dream #", "Dream", "Notes"])
+def test_without_reports_no_other_column_is_taken_for_them(run, header):
+    first = "not sure about this one" if header == "Notes" else "1"
+    result = stats(run, [[header, "characters"], [first, "1FMA"], ["2", ""], ["3", "1MSA"]])
+    assert result.counts("per_dream:characters") == {"t": (2, 3)}
+    assert result.row("per_dream:words")["value"] == ""
+
+
+def test_codes_spread_over_columns(run):
+    rows = [["id", "Character", "Character 2"], ["1", "1FMA", "1ANI"], ["2", "1MSA", ""]]
+    assert "further codes in Character 2" in stats(run, rows, code=2).err
+    result = stats(run, rows, "--characters-column", "Character,Character 2")
+    assert result.counts("per_dream:characters") == {"t": (3, 2)}
+
+
+@pytest.mark.parametrize("second", [["1", STATION, "1MOA"], ["", "", "1MOA"]])
+def test_a_row_for_each_code_is_not_a_dream_each(run, second):
+    rows = [["id", "text", "characters"], ["1", STATION, "1FMA"], second]
+    assert "a row for each code" in stats(run, rows, code=2).err
+
+
+def test_missing_values_typed_nones_and_a_labs_own_status(run):
+    def counted(*rows, code=0):
+        result = stats(run, [["id", "characters", "status"][: len(rows[0])], *rows], code=code)
+        return result.err if code else result.counts("per_dream:characters")["t"]
+
+    assert counted(["1", "1FMA"], ["2", "NA"], ["3", ""]) == (1, 2)
+    assert counted(["1", "1FMA", ""], ["2", "none", ""], ["3", "", ""]) == (1, 2)
+    assert counted(["1", "1FMA", "done"], ["2", "", "done"]) == (1, 2)
+    assert "--empty-rows" in counted(["1", "1FMA", "done"], ["2", "", "to do"], code=2)
+    assert counted(["1", "1FMA"], ["Total", "1"], ["Mean", "1"]) == (1, 1)
+    never = [["id", "characters", "emotions"], *([n, "1FMA", ""] for n in range(20))]
+    assert "no row has any emotions" in stats(run, never).err

@@ -11,7 +11,7 @@ import pytest
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.evaluation.agreement import icc
 from dreamcoder.text import fingerprint
-from tests.helpers import CAFE, LESSONS, SNOW, STATION, read_sheet, write_csv
+from tests.helpers import CAFE, LESSONS, SNOW, STATION, read_sheet, write_csv, write_xlsx
 
 HEADER = ["series", "id", "text", "characters", "emotions", "status"]
 GOLD = [
@@ -170,3 +170,20 @@ def test_wilcoxon_by_series_and_by_dream(run):
     assert report["wilcoxon"]["character"]["pairs"] == 20
     assert report["wilcoxon"]["character"]["p"] < 0.001
     assert report["wilcoxon"]["emotion"]["p"] == 1
+
+
+def test_gold_columns_carried_into_the_predictions_are_not_scored(run):
+    gold = write_csv("gold.csv", [["text", "Anna"], [STATION, "2ANI"]])
+    run("annotate", gold, "-o", "model.csv")
+    report, _ = evaluate(run, gold, "--characters-column", "Anna", "--predictions", "model.csv")
+    assert report["scores"]["character"]["f1"] == 0
+
+
+def test_two_sheets_of_one_workbook_and_ids_without_their_zeros(run):
+    header = ["series", "id", "characters"]
+    anna = [header, ["a", "001", "1FMA 1ANI"], ["b", "002", "1ANI"]]
+    book = write_xlsx("b.xlsx", Anna=anna, Ben=[header, ["a", 1, "1FMA"], ["c", 2, "1ANI"]])
+    options = ["--sheet", "Anna", "--predictions", book, "--predictions-sheet", "Ben"]
+    report, _ = evaluate(run, book, *options)
+    assert report["scores"]["character"]["recall"] == 50
+    assert report["unmatched"] == {"gold": ["b 002"], "predictions": ["c 2"]}

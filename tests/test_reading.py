@@ -205,3 +205,36 @@ def test_ages(tmp_path):
 )
 def test_what_is_no_report(text, reason):
     assert skip_reason(text) == reason
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,Dream,Comment\n1,{},woke up at six\n",
+        "id,Q1\n1,{}\n",
+        "Dream,I felt in control of my dream (1-5)\n{},4\n",
+        "V1,Q2\nResponseID,Please describe your dream.\nR_1,{}\n",
+        "Respondent ID,What did you dream?\n,Open-Ended Response\n5,{}\n",
+    ],
+)
+def test_other_survey_layouts(tmp_path, content):
+    report = "The dog chased Tom through the park and over the old stone bridge."
+    (tmp_path / "d.csv").write_text(content.format(report))
+    assert [text for *_, text in read(tmp_path / "d.csv")] == [report]
+
+
+def test_one_column_that_opens_with_speech(tmp_path):
+    speech = '"Hello," said my mother, and left.'
+    (tmp_path / "d.csv").write_text(f'dream\n{speech}\n"{SNOW}"\n')
+    assert [text for *_, text in read(tmp_path / "d.csv")] == [speech, SNOW]
+
+
+def test_dreams_that_are_not_read_are_mentioned(tmp_path):
+    notes = []
+    wide = [["Dream", "Dream 2"], [STATION, SNOW]]
+    read(write_xlsx(tmp_path / "d.xlsx", Dreams=wide, Dreams2025=wide), notes.append)
+    assert "Dreams2025" in notes[0]
+    assert "Dream 2 is not coded" in notes[1]
+    (tmp_path / "d.txt").write_text(f"#001 {STATION}\n#1 enemy came.\n#002 {SNOW}")
+    read(tmp_path / "d.txt", notes.append)
+    assert "go back or repeat at 1" in notes[-1]

@@ -167,6 +167,9 @@ def test_against_rows_that_were_not_chosen(stats):
     assert stats("--series", "p0", "--against", "p3").row("family")["against_value"] == "0.5"
     result = stats("--where", "site=north", "--by", "site", "--against", "site=south")
     assert result.row("male_female")["against_value"] == "0.25"
+    result = stats("--series", "p0", "--against", "site=south")
+    assert result.row("male_female")["against_value"] == "0.25"
+    assert "1 dream of series p0" in stats("--series", "p0", "--against", "id=3").err
 
 
 @pytest.mark.parametrize(
@@ -186,13 +189,23 @@ def test_mistakes_name_what_exists(stats, options, message):
 
 def test_dates_as_typed():
     march = ["1977-03-05", "1977/3/5 10:00", "19770305", "5 March 1977", "Mar 5, 1977", "05.03.77"]
-    march += ["5-Mar-77", "03/1977", "28189", "1977-03-??", "3/25/1977", "3/5/77 1:59"]
+    march += [
+        "5-Mar-77",
+        "Sat 5th March 77",
+        "03/1977",
+        "28189",
+        "1977-03-??",
+        "3/25/1977",
+        "3/5/77 1:59",
+    ]
     assert set(periods(march, "month", None).values()) == {"1977-03"}
     partial = ["1977-??-??", "spring 1977", "--/--/--", ""]
     assert list(periods(partial, "year", None).values()) == ["1977", "1977", None, None]
     assert set(periods(partial, "month", None).values()) == {None}
-    with pytest.raises(DreamcoderError, match="--date-order"):
-        periods(["01/02/2024"], "month", None)
+    for unclear in "01/02/2024", "24-03-15":
+        with pytest.raises(DreamcoderError, match="--date-order"):
+            periods([unclear], "month", None)
+    assert list(periods(["24-03-15", "19032024"], "year", "ymd").values()) == ["2024", None]
     assert periods(["01/02/2024"], "month", "dmy") == {"01/02/2024": "2024-02"}
 
 

@@ -38,7 +38,7 @@ def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
         tiny_base,
         "--all-weights",
         "--epochs",
-        60,
+        120,
         "--rate",
         0.02,
     ]

@@ -42,7 +42,7 @@ def cautions(study: Study) -> Iterator[str]:
             f"Still marked for review, and counted: {plural(review, 'row')}. "
             "Correct them and type 'checked' as their status."
         )
-    seen = Counter((r.dream.series, r.dream.id, r.dream.text) for r in rows if r.dream.text)
+    seen = Counter((r.dream.series, r.dream.id, r.dream.text) for r in rows)
     if twice := seen.total() - len(seen):
         yield f"Counted again: {plural(twice, 'row')} with the series, id and text of another."
     if any(summary.comparisons for summary in summaries):

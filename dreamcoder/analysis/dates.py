@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dreamcoder.errors import DreamcoderError
 
 _YEAR_FIRST = re.compile(
-    r"(\d{4})(?:([-/.])([\d?x-]{1,2})(?:\2[\d?x-]{1,2})?|(\d\d)\d\d)?(?![\d/.])"
+    r"(\d{4})(?:([-/.])([\d?x-]{1,2})(?:\2[\d?x-]{1,2})?|(0[1-9]|1[0-2])[0-3]\d)?(?![\d/.])"
 )
 _YEAR_LAST = re.compile(r"([\d?x-]{1,2})([-/.]) ?([\d?x-]{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 _MONTH_YEAR = re.compile(r"(\d{1,2})[-/.](\d{4})")
@@ -15,6 +15,8 @@ _NAMES = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NAMED_MONTH = re.compile(rf"(?<![a-z])({'|'.join(_NAMES)})[a-z]*")
 _YEAR = re.compile(r"(?<!\d)(1[6-9]\d\d|20\d\d)(?!\d)")
 _SHORT_YEAR = re.compile(r"\d{1,2}[- ][a-z]+[- ](\d\d)\b|[a-z]+\.? \d{1,2}, (\d\d)\b")
+_TRIMMINGS = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(?:st|nd|rd|th)\b")
+_YEAR_EITHER_END = re.compile(r"(\d\d)([-/.])(\d\d)\2\d\d(?!\d)")
 _EXCEL_SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 
@@ -55,12 +57,18 @@ def _year_and_month(cell: str) -> tuple[int | None, int | None]:
 
 def periods(cells: Iterable[str], unit: str, order: str | None) -> dict[str, str | None]:
     """The `year` (1977) or `month` (1977-03) of each distinct cell; None where it has none."""
-    plain = {cell: cell.strip().lower() for cell in cells}
+    plain = {cell: _TRIMMINGS.sub("", cell.strip().lower()) for cell in cells}
     shown = _orders(plain.values())
     found: dict[str, str | None] = {}
     for cell, text in plain.items():
         year: int | None
-        if match := _YEAR_LAST.match(text):
+        if (short := _YEAR_EITHER_END.match(text)) and short[2] == "-" and order is None:
+            raise DreamcoderError(
+                f"Can't tell the year in dates such as {cell}. Add --date-order dmy, mdy or ymd."
+            )
+        if short and order == "ymd":
+            year, month = _full_year(short[1]), _number(short[3])
+        elif match := _YEAR_LAST.match(text):
             year, month = _full_year(match[4]), None
             if unit == "month":
                 month = _month(match, order, shown[match[2]])

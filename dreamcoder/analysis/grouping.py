@@ -177,7 +177,7 @@ def _key(
         found = periods(cells, unit, choice.date_order)
         if unread := [cell for cell, period in found.items() if cell and not period]:
             note(f"These dates give no {unit}: {listing(unread, 5)}.")
-        return unit, [found[cell] for cell in cells]
+        return by if ":" in by else unit, [found[cell] for cell in cells]
     name = corpus.find(by, "--by")
     cells = corpus.values(name, rows)
     if name == "series":
@@ -221,7 +221,11 @@ def reference_group(corpus: Corpus, choice: Choice, groups: list[Group], name: s
         series, conditions = check_series(corpus.all_rows, [name]), list(choice.where)
     elif "=" in name:
         column = corpus.find(name.partition("=")[0].strip(), "--against")
-        series = set() if column == "series" else check_series(corpus.all_rows, choice.series)
+        # Emma before against Emma after stays within her series; Emma against controls can't.
+        series = check_series(corpus.all_rows, choice.series)
+        chosen = [row for row in corpus.rows if row.dream.series in series]
+        if column == "series" or len(set(corpus.values(column, chosen))) < 2:
+            series = set()
         others = [c for c in choice.where if corpus.find(c.partition("=")[0].strip(), "") != column]
         conditions = [*others, name]
     else:

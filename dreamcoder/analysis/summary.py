@@ -10,7 +10,7 @@ from dreamcoder.analysis.comparison import Comparison, Estimate
 from dreamcoder.analysis.counts import Counts, count
 from dreamcoder.analysis.grouping import Choice, Corpus, Group, make_groups, reference_group
 from dreamcoder.analysis.measures import CORE, FULL_CODES, INDICATORS, MEASURES, PLACE, Measure
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.files.names import with_role
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.codes import FULL, MERGED
@@ -88,6 +88,11 @@ def analyse(rows: Sequence[CodedDream], choice: Choice, against: Against, note: 
     corpus = Corpus(rows)
     groups = make_groups(corpus, choice, note)
     other = reference_group(corpus, choice, groups, against.group) if against.group else None
+    if other and all(group.members == other.members for group in groups):
+        raise DreamcoderError(f"'{other.name}' has the very dreams that were chosen. Name others.")
+    if other:
+        series = dict.fromkeys(corpus.rows[place].dream.series for place in other.members)
+        note(f"Comparing with {plural(len(other.members), 'dream')} of series {listing(series)}.")
     counts, schemes = _count(corpus, [*groups, other] if other else groups, note)
     study = Study(corpus, choice, counts, corpus.dreamers(choice.dreamer_column))
     seed = None if against.norms == "none" else against.seed

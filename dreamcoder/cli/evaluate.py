@@ -60,6 +60,9 @@ def evaluate(
     predictions: Annotated[
         Path | None, option(help="Score a coded table, a model's or a person's, and run no model.")
     ] = None,
+    predictions_sheet: Annotated[
+        str | None, option(help="The sheet of --predictions, which may be GOLD's own workbook.")
+    ] = None,
     series: Annotated[list[str] | None, option(help="Score only this series; repeatable.")] = None,
     scheme: Annotated[
         Literal["merged", "full"], option(help="The paper's merged codes, or full codes.")
@@ -108,10 +111,7 @@ def evaluate(
     if scheme == "full" and any(row.coding and row.coding.scheme != scheme for row in rows):
         raise DreamcoderError(f"{gold} has merged codes only. Use --scheme merged.")
 
-    def table(path: Path) -> list[CodedDream]:
-        return matching.read_other(path, reading, note)
-
-    other = table(versus) if versus else None
+    other = matching.read_other(versus, None, reading, note) if versus else None
     unmatched: dict[str, list[str]] = {}
     seen_included = 0
     if folding.protocol:
@@ -119,7 +119,10 @@ def evaluate(
     else:
         model = ModelFolder.open(running.model)
         if predictions:
-            found, unmatched = matching.partners(everything, rows, table(predictions), note)
+            if predictions.resolve() == gold.resolve() and predictions_sheet == source.sheet:
+                note("GOLD and the predictions are the same table, so they agree by definition.")
+            table = matching.read_other(predictions, predictions_sheet, reading, note)
+            found, unmatched = matching.partners(everything, rows, table, note)
             seen = leakage.seen_in_table(model, rows, found, bool(running.model), note)
         else:
             found, seen = {}, dict(enumerate(leakage.seen_by(model, rows)))

@@ -65,8 +65,10 @@ class Ages:
 class Codes:
     """How the codes of a table are read."""
 
-    characters_column: Annotated[str | None, _column("character codes")] = None
-    emotions_column: Annotated[str | None, _column("emotion codes")] = None
+    characters_column: Annotated[list[str] | None, _column("character codes; or several, a,b")] = (
+        None
+    )
+    emotions_column: Annotated[list[str] | None, _column("emotion codes; or several, a,b")] = None
     input_scheme: Annotated[
         Literal["full", "merged"] | None,
         option(help="The scheme of a table with no scheme column.", panel=INPUT),
@@ -83,6 +85,7 @@ def read_options(*groups: Source | Ages | Codes, **more: Any) -> Any:
     from dreamcoder.files.columns import ReadOptions
 
     given = {name: value for group in groups for name, value in vars(group).items()} | more
+    given |= {name: ",".join(value) for name, value in given.items() if isinstance(value, list)}
     age = given.pop("dreamer_age", None)
     return ReadOptions(**given).with_age(age)
 

@@ -48,7 +48,7 @@ class Choosing:
         str | None, option(help="The dates for --by year or month.", panel=_CHOOSE)
     ] = None
     date_order: Annotated[
-        Literal["dmy", "mdy"] | None, option(help="How to read 01/02/2024.", panel=_CHOOSE)
+        Literal["dmy", "mdy", "ymd"] | None, option(help="How to read 01/02/2024.", panel=_CHOOSE)
     ] = None
     dreamer_column: Annotated[
         str | None, option(help="Resample whole dreamers, named in this column.", panel=_COMPARE)

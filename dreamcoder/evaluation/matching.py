@@ -2,17 +2,20 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Any
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.reading import read_coded
+from dreamcoder.files.columns import ReadOptions, is_coded_table
+from dreamcoder.files.reading import read_coded, read_table
 from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
 from dreamcoder.text import fingerprint
 
 _SAME_REPORT = 0.6
+_COLUMN_OPTIONS = [field.name for field in fields(ReadOptions) if field.name.endswith("_column")]
 
 
 @dataclass(frozen=True)
@@ -31,22 +34,20 @@ def make_pair(gold: CodedDream, predicted: CodedDream) -> Pair:
     return Pair(gold.dream, gold.coding, predicted.coding or Coding((), ()), bool(predicted.coding))
 
 
-def read_other(path: Path, options: ReadOptions, note: Note) -> list[CodedDream]:
-    """The second table. The options that name columns are for GOLD, and for a table like it."""
-    general = ReadOptions(
-        encoding=options.encoding,
-        input_scheme=options.input_scheme,
-        empty_rows=options.empty_rows,
-        paper_conditions=options.paper_conditions,
-    )
-    notes: list[str] = []
-    try:
-        rows = read_coded([path], options, notes.append)
-    except DreamcoderError:
-        return read_coded([path], general, note)
-    for line in notes:
-        note(line)
-    return rows
+def read_other(path: Path, sheet: str | None, options: ReadOptions, note: Note) -> list[CodedDream]:
+    """The second table. The `options` that name GOLD's columns hold for a table laid out like it.
+
+    They never hold for a table from `annotate`, which carries GOLD's codes in further columns.
+    """
+    unnamed: dict[str, Any] = dict.fromkeys(_COLUMN_OPTIONS)
+    own = replace(options, sheet=sheet, **unnamed)
+    if path.suffix.lower() != ".xml" and any(getattr(options, name) for name in _COLUMN_OPTIONS):
+        with suppress(DreamcoderError):
+            if is_coded_table(read_table(path, own, codes=True)):
+                return read_coded([path], own, note)
+        with suppress(DreamcoderError):
+            return read_coded([path], replace(options, sheet=sheet), note)
+    return read_coded([path], own, note)
 
 
 def partners(
@@ -93,9 +94,12 @@ def match(gold: Sequence[CodedDream], others: Sequence[CodedDream]) -> dict[int,
     """
     sides = [row.dream for row in gold], [row.dream for row in others]
     texts = [[d.text.strip() and fingerprint(d.text) for d in side] for side in sides]
-    # Two files of one series each are commonly named after their files.
-    one_series = all(len({dream.series for dream in side}) == 1 for side in sides)
-    names = [[("" if one_series else d.series.casefold(), d.id) for d in side] for side in sides]
+    # A file's name says nothing of the dreamer, and Excel drops the zeros of an id in a CSV file.
+    one_series = any(dream.named_after_file for side in sides for dream in side)
+    names = [
+        [("" if one_series else d.series.casefold().lstrip("0"), d.id.lstrip("0")) for d in side]
+        for side in sides
+    ]
     times = [Counter(side) for side in names]
     matched: dict[int, int] = {}
 

@@ -1,18 +1,18 @@
 """The rows of a table as coded dreams. Not coded is never zero."""
 
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
-from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.files import columns
+from dreamcoder.files import layout_checks as checks
+from dreamcoder.files.code_columns import STATUS, record_columns
 from dreamcoder.files.columns import ReadOptions
 from dreamcoder.files.dream_rows import table_dreams
 from dreamcoder.files.evidence_cell import match_evidence, read_evidence
-from dreamcoder.files.names import find_name, with_role
+from dreamcoder.files.names import has_role
 from dreamcoder.files.table import Table, cell_text, is_blank
-from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED, Character, CodedDream, Coding, Emotion
+from dreamcoder.records import SKIPPED, Character, CodedDream, Coding, Emotion
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.notation import (
     NOT_CODED,
@@ -25,28 +25,20 @@ from dreamcoder.screening import no_report
 
 T = TypeVar("T")
 
-_STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)
-_EMPTY_SHARE, _EMPTY_ROWS = 0.2, 10
-_ENOUGH_TO_TELL_SCHEME = 100
-
-
-def has_codes(table: Table) -> bool:
-    return any(with_role(table.header, role) for role in ("characters", "emotions"))
+_MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 
 
 def table_coded(
     table: Table, stem: str, options: ReadOptions, note: Note, *, need_text: bool
 ) -> list[CodedDream]:
-    record = _record_columns(table, options, note)
-    ignore: list[str | None] = list(record.values())
+    record = record_columns(table, options, note)
     text: str | None
     if need_text or options.text_column:
-        text = columns.text_column(table, options.text_column, ignore)
+        text = columns.text_column(table, options.text_column, list(record.values()))
+    elif columns.is_coded_table(table):
+        text = table.header[2]
     else:
-        found = columns.text_candidates(table, ignore)
-        text = found[0] if len(found) == 1 else None
-        if len(found) > 1:
-            note(f"{table.name}: words are not counted. Name the reports with --text-column.")
+        text = _reports_if_any(table, record, note)
     dreams = table_dreams(
         table, stem, options, note, text=text, record=list(record.values()), tell_age=need_text
     )
@@ -58,48 +50,32 @@ def table_coded(
     for dream, (number, cells) in zip(dreams, table.rows, strict=True):
         typed = {role: cells[index] for role, index in places.items()}
         coding, status = reader.read(number, typed)
-        if screen and _is_empty(coding) and (reason := no_report(dream.text)):
+        if screen and checks.is_empty(coding) and (reason := no_report(dream.text)):
             coding, status = None, f"{SKIPPED}: {reason}"
         coded.append(
             CodedDream(dream, coding, status, cell_text(typed.get("coder")).strip(), typed)
         )
     if "status" not in record:
-        coded = _settle_empty_rows(table.name, coded, options.empty_rows)
+        checks.refuse_a_row_per_code(table.name, coded)
+        coded = checks.settle_empty_rows(table, coded, options.empty_rows)
+    checks.warn_of_an_empty_column(table.name, coded, note)
     if "scheme" not in record and not options.input_scheme and default == codes.FULL:
-        _warn_if_merged(table.name, coded, note)
+        checks.warn_if_merged(table.name, coded, note)
     return coded
 
 
-def _record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, str]:
-    """The table's name for each column of the record that it has."""
-    found = {
-        "characters": columns.pick(table, "characters", options.characters_column, []),
-        "emotions": columns.pick(table, "emotions", options.emotions_column, []),
-    }
-    if not any(found.values()):
-        raise DreamcoderError(
-            f"{table.name} has no 'characters' or 'emotions' column (it has "
-            f"{listing(table.header)}). Code it with `dreamcoder annotate`, or name the columns "
-            "with --characters-column and --emotions-column."
-        )
-    for role, name in found.items():
-        if name is None:
-            note(f"{table.name}: no '{role}' column, so they count as not coded (--{role}-column).")
-        elif name != role:
-            note(f"{table.name}: {role} from '{name}'.")
-    found |= {role: find_name(table.header, role) for role in columns.CONTRACT[5:]}
-    if found["status"] and not found["scheme"]:
-        typed = [cell_text(cell) for cell in table.column(found["status"]) if not is_blank(cell)]
-        if typed and not any(map(_STATUS.match, typed)):
-            note(f"{table.name}: '{found['status']}' is taken for a column of your own.")
-            found["status"] = None
-    if not found["status"]:
-        found["confidence"] = None
-    return {role: name for role, name in found.items() if name}
-
-
-def _is_empty(coding: Coding | None) -> bool:
-    return coding is not None and not coding.items
+def _reports_if_any(table: Table, record: dict[str, str], note: Note) -> str | None:
+    """Codes can be counted without the reports, so a few remarks must not be taken for them."""
+    found = [
+        name
+        for name in columns.text_candidates(table, list(record.values()))
+        if (worded := sum(not no_report(cell_text(cell)) for cell in table.column(name)[:1000]))
+        if has_role(name, "text")
+        or (worded > min(len(table.rows), 1000) / 2 and not has_role(name, "remarks"))
+    ]
+    if len(found) > 1:
+        note(f"{table.name}: words are not counted. Name the reports with --text-column.")
+    return found[0] if len(found) == 1 else None
 
 
 class _RowReader:
@@ -133,13 +109,24 @@ class _RowReader:
                     "type 'checked' there to count it, or remove the codes",
                 )
             return None, status
-        if "status" in cells and not (status or characters or emotions):
+        if not (status or characters or emotions) and self._is_waiting(cells):
             return None, ""
         if characters is None and emotions is None:
             return None, status
         scheme = field("scheme", _scheme) or self._scheme
         coding = Coding(characters, emotions, scheme, _confidence(cells.get("confidence")))
         return coding.merged() if scheme == codes.MERGED else coding, status
+
+    def _is_waiting(self, cells: Mapping[str, object]) -> bool:
+        """Whether a row with no status and no codes is not coded yet, as against having none."""
+        typed = [cells[role] for role in ("characters", "emotions") if role in cells]
+        missing = [
+            (cell is None and self._table.has_nulls) or cell_text(cell).strip().lower() in _MISSING
+            for cell in typed
+        ]
+        if "status" not in cells:
+            return all(missing)
+        return all(gone or is_blank(cell) for gone, cell in zip(missing, typed, strict=True))
 
     def _error(self, number: int, role: str, problem: str) -> DreamcoderError:
         return DreamcoderError(
@@ -150,7 +137,7 @@ class _RowReader:
 def _status(cell: object) -> str:
     if cell_text(cell).strip() in ("", "NA"):
         return ""
-    if not (match := _STATUS.match(cell_text(cell))):
+    if not (match := STATUS.match(cell_text(cell))):
         raise NotationError(
             f"'{cell_text(cell)[:30]}' is not a status; type ok, review, checked or skipped"
         )
@@ -211,26 +198,3 @@ def _emotions(
     pairs = read_emotions(cell_text(cell))
     words = match_evidence([f"{who} {emotion}" for who, emotion in pairs], evidence)
     return tuple(Emotion(e, who, span) for (who, e), span in zip(pairs, words, strict=True))
-
-
-def _settle_empty_rows(name: str, coded: list[CodedDream], choice: str | None) -> list[CodedDream]:
-    """With no status column, many rows without a code may be rows that nobody has coded yet."""
-    if choice == "uncoded":
-        return [replace(row, coding=None) if _is_empty(row.coding) else row for row in coded]
-    empty = sum(_is_empty(row.coding) for row in coded)
-    if choice is None and empty >= _EMPTY_ROWS and empty > _EMPTY_SHARE * len(coded):
-        raise DreamcoderError(
-            f"{name}: {empty:,} of {plural(len(coded), 'row')} have no code at all. Add "
-            "--empty-rows none if those dreams have no characters or emotions, or "
-            "--empty-rows uncoded if they are not coded yet."
-        )
-    return coded
-
-
-def _warn_if_merged(name: str, coded: list[CodedDream], note: Note) -> None:
-    found = [c.code for row in coded if row.coding for c in row.coding.characters or ()]
-    if len(found) >= _ENOUGH_TO_TELL_SCHEME and all(codes.merge(c) == c for c in set(found)):
-        note(
-            f"{name} has no symbol outside the merged scheme. If it is merged, family and friends "
-            "percent are wrong: settle it with --input-scheme merged or --input-scheme full."
-        )

@@ -17,7 +17,7 @@ CONTRACT = (
 )
 _RELEASED_CORPUS = {"id", "name", "number", "report", "character", "emotion"}
 _HINT = re.compile("dream|report|text|narrative|content|descri")
-_PROSE = re.compile(r"(?:[^\W\d_]{2}[^\w]*\s\W*(?:\w\s+)?){2}[^\W\d_]|[^\x00-\u2e7f]{8}")
+_WORD = re.compile(r"(?<!\S)\S*?[^\W\d_]|[^\x00-\u2e7f]{3}")
 _SAMPLE = 200
 _DOMINANCE = 3
 
@@ -45,6 +45,11 @@ class ReadOptions:
         if age is None or (group := age_group(age)):
             return replace(self, dreamer_age=age and group)
         return replace(self, age_column=age)
+
+
+def is_coded_table(table: Table) -> bool:
+    """Whether the table begins with the columns that `annotate` writes."""
+    return table.header[:6] == list(CONTRACT[:6])
 
 
 def is_released_corpus(table: Table) -> bool:
@@ -82,7 +87,7 @@ def prose_lengths(table: Table) -> dict[str, float]:
             cell = cells[index]
             if isinstance(cell, str) and cell.strip():
                 filled += 1
-                if cell not in seen and len(cell) > 7 and _PROSE.search(cell[:300]):
+                if cell not in seen and len(cell) > 7 and len(_WORD.findall(cell[:100])) > 2:
                     prose += [] if no_report(cell) else [len(cell)]
                 seen.add(cell)
                 if len(prose) >= _SAMPLE:
@@ -94,7 +99,7 @@ def prose_lengths(table: Table) -> dict[str, float]:
 
 def text_candidates(table: Table, ignore: list[str | None]) -> list[str]:
     """The columns that could hold the reports; just one where the choice is clear."""
-    if [normal(name) for name in table.header[:4]] == list(CONTRACT[:4]):
+    if is_coded_table(table):
         return [table.header[2]]
     lengths = {name: n for name, n in prose_lengths(table).items() if name not in ignore}
     if not lengths:
@@ -116,6 +121,9 @@ def text_column(table: Table, given: str | None, ignore: list[str | None]) -> st
         return table.named(given, "--text-column")
     found = text_candidates(table, ignore)
     if len(found) == 1:
+        hinted = [n for n in prose_lengths(table) if _HINT.search(normal(n))]
+        if others := [name for name in hinted if name not in (*found, *ignore)]:
+            table.notes.append(f"the text in {listing(others)} is not coded (--text-column).")
         return found[0]
     problem = "the reports could be in" if found else "no column holds reports. Its columns are"
     raise DreamcoderError(

@@ -17,12 +17,14 @@ from dreamcoder.files.table import (
     build_table,
     cell_text,
     find_header,
-    reads_like_a_report,
+    stray_report,
 )
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\0"
 _SAMPLE = 1_000_000
+#: A line that opens with a quotation, as against a quoted cell.
+_SPEECH = re.compile(r'^"[^"\r\n]+"[ ,.][^\r\n]*\w[^\r\n]*', re.MULTILINE)
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _NUMBER = re.compile(r"'*-\d+(?:[.,]\d+)?(?:e[+-]?\d+)?")
 
@@ -60,7 +62,7 @@ def _fit(text: str, separator: str) -> tuple[int, float, int] | None:
     if separator == _NO_SEPARATOR:
         alone = roles and not set(header[0]) & set(_SEPARATORS)
         return int(bool(alone)), 0.5, 1
-    if len(header) < 2 or any(map(reads_like_a_report, header)):
+    if len(header) < 2 or stray_report(header):
         return None
     below = rows[start + 1 :] or rows
     even = sum(len(cells) == len(header) for _, cells in below) / len(below)
@@ -69,6 +71,8 @@ def _fit(text: str, separator: str) -> tuple[int, float, int] | None:
 
 def find_separator(text: str) -> str:
     """The separator, or NUL for a table of one column, whose commas split nothing."""
+    if (padded := re.match(r"(\w[\w ]*)([,;\t])\2*\r?\n", text)) and has_role(padded[1], "text"):
+        return padded[2]
     fits = {s: fit for s in (*_SEPARATORS, _NO_SEPARATOR) if (fit := _fit(text, s))}
     return max(fits, key=lambda separator: fits[separator], default=",")
 
@@ -77,6 +81,8 @@ def read_delimited(text: str, name: str, separator: str | None = None) -> Table:
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     separator = separator or find_separator(text)
+    if separator == _NO_SEPARATOR:
+        text = _SPEECH.sub(lambda line: '"' + line[0].replace('"', '""') + '"', text)
     rows = list(_rows(text, separator, name, strict=True))
     return build_table(name, _rejoined(rows, separator), ragged_is_error=True)
 

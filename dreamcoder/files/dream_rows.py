@@ -44,7 +44,15 @@ def table_dreams(
     ids = cells(ident, [str(number) for number in range(1, count + 1)])
     ages = columns.read_ages(table, options, note if tell_age else lambda _: None)
     return [
-        Dream(name, id_.strip(), report, age, {n: row[i] for n, i in places}, numbered=not ident)
+        Dream(
+            name,
+            id_.strip(),
+            report,
+            age,
+            {n: row[i] for n, i in places},
+            numbered=not ident,
+            named_after_file=not series,
+        )
         for name, id_, report, age, (_, row) in zip(
             names, ids, cells(text, [""] * count), ages, table.rows, strict=True
         )

@@ -14,6 +14,7 @@ from dreamcoder.files.names import find_name
 from dreamcoder.files.table import Row, Table, build_table, is_blank
 
 RECORD_SHEET = "Dreams"
+OWN_SHEETS = (RECORD_SHEET, "Characters", "Emotions", "Summary", "Names", "About")
 _OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|FFF[EF])_")
 
@@ -92,6 +93,9 @@ def read_sheet(path: Path, wanted: str | None, promise: Callable[[Table], int]) 
             f"{path} has several sheets that could hold the dreams: {listing(best)}. "
             "Choose one with --sheet."
         )
+    unread = [title for title in sheets if title != best[0] and title not in OWN_SHEETS[1:]]
+    if unread and not wanted:
+        tables[best[0]].notes.append(f"the other sheets are not read: {listing(unread)} (--sheet).")
     return tables[best[0]]
 
 

@@ -31,7 +31,12 @@ def read_jsonl(text: str, name: str) -> Table:
     if not records:
         raise DreamcoderError(f"{name} is empty. Check that it was saved.")
     header = list(dict.fromkeys(key for _, record in records for key in record))
-    return Table(name, header, [(n, [record.get(key) for key in header]) for n, record in records])
+    return Table(
+        name,
+        header,
+        [(n, [record.get(key) for key in header]) for n, record in records],
+        has_nulls=True,
+    )
 
 
 def write_jsonl(stream: TextIO, records: Iterable[Mapping[str, object]]) -> None:

@@ -11,7 +11,7 @@ ROLES = {
     "series": [
         "series",
         f"(?:dreamer|participant|subject|respondent|subj|series)(?:{_NUMBER}|code)?|pp?id",
-        "(?:dreamer|participant|subject|respondent|series)name|nameof(?:the)?dreamer",
+        "(?:dreamer|participant|subject|respondent|series)(?:name|initials|pseudonym|alias)|nameof(?:the)?dreamer",
     ],
     "id": [
         "id",
@@ -21,6 +21,7 @@ ROLES = {
     ],
     "age": ["dreamerage", "(?:dreamers?|participant|subject)?age(?:group|years|inyears)?"],
     "sex": ["dreamersex", "(?:dreamers?|participant|subject)?sex", "(?:dreamers?)?gender"],
+    "remarks": [".*(?:notes?|comments?|remarks?)"],
     "characters": ["characters", "(?:hvdc)?(?:characters?|chars?)(?:codes?|coding)?"],
     "emotions": ["emotions", "(?:hvdc)?(?:emotions?|emots?)(?:codes?|coding)?"],
 }
@@ -29,7 +30,7 @@ _PATTERNS = {role: [re.compile(p) for p in patterns] for role, patterns in ROLES
 
 def normal(name: object) -> str:
     """A name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", str(name).casefold())
+    return re.sub(r"[\W_]", "", str(name).casefold().replace("#", "no"))
 
 
 def with_role(names: list[str], role: str) -> list[str]:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.files import columns, limits
-from dreamcoder.files.coded_rows import has_codes, table_coded
+from dreamcoder.files.code_columns import has_codes
+from dreamcoder.files.coded_rows import table_coded
 from dreamcoder.files.columns import ReadOptions
 from dreamcoder.files.decoding import decode
 from dreamcoder.files.delimited import find_separator, read_delimited, unguard
@@ -18,7 +19,7 @@ from dreamcoder.files.dreambank import read_dreambank
 from dreamcoder.files.excel_reader import read_sheet
 from dreamcoder.files.journal import read_journal
 from dreamcoder.files.jsonl import read_jsonl
-from dreamcoder.files.names import normal
+from dreamcoder.files.names import find_name, normal
 from dreamcoder.files.table import Table, names_content
 from dreamcoder.records import CodedDream, Dream
 from dreamcoder.text import natural_key
@@ -99,7 +100,9 @@ def _promise(table: Table, options: ReadOptions, codes: bool) -> int:
     if not table.rows:
         return 0
     if given or codes:
-        return int(normal(given) in map(normal, table.header) if given else has_codes(table))
+        return int(
+            bool(find_name(table.header, given.split(",")[0])) if given else has_codes(table)
+        )
     lengths = columns.prose_lengths(table)
     return bool(lengths) + names_content(list(lengths))
 

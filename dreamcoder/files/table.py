@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.names import find_name, has_role, normal
+from dreamcoder.files.names import ROLES, find_name, has_role, normal
 
 #: A row's number in its file, and its cells.
 Row = tuple[int, Sequence[object]]
@@ -15,6 +15,7 @@ Row = tuple[int, Sequence[object]]
 HEADER_SEARCH = 40
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|was|were)\b", re.IGNORECASE)
 _QUESTION = re.compile(r"\?|\b(?:you|your|please|describe)\b", re.IGNORECASE)
+_SURVEY_LABELS = {"responseid", "startdate", "enddate", "recordeddate", "openendedresponse"}
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|mean|average)[\W\d]*", re.IGNORECASE)
 
 
@@ -46,6 +47,7 @@ class Table:
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
     repeated: list[str] = field(default_factory=list)
+    has_nulls: bool = False
 
     def column(self, name: str) -> list[object]:
         index = self.header.index(name)
@@ -75,6 +77,12 @@ def reads_like_a_report(cell: str) -> bool:
     )
 
 
+def stray_report(header: Sequence[str]) -> str | None:
+    """The dream in a row that is no header. "I felt in control" beside a known name is an item."""
+    named = any(has_role(cell, *ROLES) for cell in header if len(cell) < 30)
+    return None if named else next(filter(reads_like_a_report, header), None)
+
+
 def names_content(cells: Sequence[str]) -> bool:
     return any(has_role(cell, "text", "characters", "emotions") for cell in cells)
 
@@ -92,7 +100,7 @@ def find_header(rows: Sequence[Row]) -> int:
         return first
     # A title of two cells, or group labels over the real names, can be wide enough to mislead.
     for index, cells in enumerate(top[first : first + 8], first):
-        if any(map(reads_like_a_report, cells)):
+        if stray_report(cells):
             break
         wider = len(cells) > len(top[first]) or (width == 1 and index > first)
         labels = not any(cell.replace(".", "").isdigit() for cell in cells)
@@ -108,7 +116,7 @@ def build_table(name: str, grid: Sequence[Row], *, ragged_is_error: bool = False
         raise DreamcoderError(f"{name} is empty. Check that it was saved.")
     start = find_header(grid)
     number, labels = grid[start]
-    if report := next(filter(reads_like_a_report, _filled(grid[start])), None):
+    if report := stray_report(_filled(grid[start])):
         raise DreamcoderError(
             f"{name} has no header: row {number} ('{report[:40]}...') reads like a dream. "
             "Add a first row that names the columns, such as 'text'."
@@ -150,10 +158,10 @@ def _data_rows(header: list[str], rows: Sequence[Row], notes: list[str]) -> list
     survey = max(
         (i + 1 for i, cells in enumerate(top) if cells[0].startswith('{"ImportId"')), default=0
     )
-    if not survey and top and "responseid" in set(map(normal, top[0])) & set(map(normal, header)):
+    if not survey and top and _SURVEY_LABELS & set(map(normal, top[0])):
         survey = 1
     if survey:
-        notes.append("the survey's question and ImportId rows are not dreams.")
+        notes.append("the survey's further header rows are not dreams.")
     first = header[0]
     kept = [
         row
@@ -164,6 +172,6 @@ def _data_rows(header: list[str], rows: Sequence[Row], notes: list[str]) -> list
     ]
     if repeats := len(rows) - survey - len(kept):
         notes.append(f"left out {plural(repeats, 'repeat')} of the header.")
-    if kept and len(header) > 1 and _TOTAL.fullmatch(" ".join(_filled(kept[-1]))):
+    while kept and len(header) > 1 and _TOTAL.fullmatch(" ".join(_filled(kept[-1]))):
         notes.append(f"row {kept.pop()[0]} is a total, not a dream.")
     return kept

@@ -21,14 +21,17 @@ from dreamcoder.reports.saving import is_workbook, save_table, text_output
 
 def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> list[CodedDream]:
     """The rows of the files, with a note for each workbook that was corrected since it was made."""
-    rows = []
+    rows, series, shared = [], set[str](), set[str]()
     for path in distinct(files):
         if path == Path("coded.xlsx") and not path.exists():
             raise DreamcoderError(
                 "There is no coded.xlsx here. Name a coded file, or make one: "
                 "dreamcoder annotate dreams.csv -o coded.xlsx"
             )
-        rows += (found := read_coded([path], options, note))
+        found = read_coded([path], options, note)
+        shared |= series & (own := {row.dream.series for row in found})
+        series |= own
+        rows += found
         if (
             path.suffix.lower() in EXCEL
             and options == ReadOptions()
@@ -38,6 +41,8 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
                 f"{path}: the Dreams sheet was corrected, and the other sheets no longer agree "
                 "with it. These figures follow the corrections; -o NEW.xlsx rebuilds the sheets."
             )
+    if shared:
+        note(f"Found in several files, and counted as one series each: {listing(sorted(shared))}.")
     return rows
 
 

@@ -12,7 +12,7 @@ from dreamcoder.analysis.summary import Study
 from dreamcoder.errors import DreamcoderError, listing
 from dreamcoder.files.coded_table import table_header, table_rows
 from dreamcoder.files.columns import CONTRACT
-from dreamcoder.files.excel_reader import RECORD_SHEET, read_about, sheet_titles
+from dreamcoder.files.excel_reader import OWN_SHEETS, RECORD_SHEET, read_about, sheet_titles
 from dreamcoder.files.excel_writer import Sheet, write_workbook
 from dreamcoder.records import REVIEW, SKIPPED, CodedDream
 from dreamcoder.scheme import codes
@@ -36,7 +36,6 @@ CODING_LINES = (
     *("Dreamer's age", "Review below confidence"),
 )
 
-_TITLES = (RECORD_SHEET, "Characters", "Emotions", "Summary", "Names", "About")
 _CHECKSUM = "Checksum of the codes"
 _DERIVED = (
     "Derived from the Dreams sheet when this file was written, before corrections. "
@@ -69,7 +68,7 @@ def is_stale(path: Path, coded: Sequence[CodedDream]) -> bool:
 
 def check_replaceable(path: Path) -> None:
     """A workbook is rebuilt in place only if that loses none of the user's own sheets."""
-    if own := [title for title in sheet_titles(path) if title not in _TITLES]:
+    if own := [title for title in sheet_titles(path) if title not in OWN_SHEETS]:
         raise DreamcoderError(
             f"Rewriting {path} would lose its sheets {listing(own)}. Give the output another name."
         )

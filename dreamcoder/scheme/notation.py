@@ -9,7 +9,9 @@ from dreamcoder.scheme.codes import DREAMER, EMOTIONS, UNIDENTIFIED, is_characte
 NOT_CODED = "not coded"
 
 _SLIPS = {"CCZ": "CZZ"}
-_NOTHING = frozenset({"", "-", "--", "\u2013", "\u2014", "0", "NONE", "NA", "N/A", "NAN", "NULL"})
+_NOTHING = frozenset(
+    {"", "-", "--", "\u2013", "\u2014", "0", "NONE", "NA", "N/A", "#N/A", "NAN", "NULL"}
+)
 _LIST_MARKS = re.compile(r"\bU(?=['\"])|[\[\]{}()'\"\u2018\u2019\u201c\u201d]")
 _ITEM_BREAK = re.compile(r"[;|\n]")
 _TOKEN = re.compile(r"[^\s,;:|/.=\-\u2013]+")
