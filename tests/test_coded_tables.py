@@ -85,6 +85,7 @@ def test_evidence_follows_corrections_only_where_that_is_certain():
     before = [("1MKA", "Howard"), ("1MKA", "Jon"), ("1ANI", "a dog")]
     assert match_evidence(["1MHA", "1MKA", "1ANI"], before) == ["Howard", "Jon", "a dog"]
     assert match_evidence(["1ANI", "1MKA", "1MKA"], before) == ["a dog", "Howard", "Jon"]
+    assert match_evidence(["1MKA", "1FKA", "1MSA"], before) == ["Howard", "Jon", None]
     assert match_evidence(["1MKA", "1ANI"], before) == [None, "a dog"]
 
 

@@ -74,6 +74,16 @@ def test_the_shipped_adapter_can_be_trained_further(run, lessons):
     assert manifest().runs[:-1] == shipped.runs
 
 
+def test_two_first_runs_at_once_share_one_conversion(run, lessons, tiny_base, own_cache):
+    run("train", lessons, "-o", "model", "--base", tiny_base, "--epochs", 1)
+    command = [sys.executable, "-m", "dreamcoder", "annotate", lessons, "--model", "model"]
+    both = [subprocess.Popen([*command, "--shard", f"{k}/2", "-o", f"{k}.csv"]) for k in (1, 2)]
+    assert [process.wait() for process in both] == [0, 0]
+    assert len([path for path in own_cache.iterdir() if path.is_dir()]) == 1
+    # An untrained model's answers are unusable, which must not pass for "no characters".
+    assert "3 skipped: unusable model output" in run("stats", "1.csv", "2.csv", code=2).err
+
+
 def test_a_recipe_runs_its_stages_in_order(run, lessons, tiny_base):
     write_csv("first.csv", LESSONS[:2])
     Path("r.toml").write_text(

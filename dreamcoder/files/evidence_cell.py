@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dreamcoder.records import Coding
+from dreamcoder.scheme.codes import is_human
 
 _PARTY = r"(?:[DQ]|[1-8][A-Z]{3})"
 _LABEL = re.compile(
@@ -36,6 +37,10 @@ def match_evidence(codes: Sequence[str], items: list[tuple[str, str]]) -> list[s
     if len(codes) == len(before):
         unmoved = sum(a == b for a, b in zip(codes, before, strict=True))
         if unmoved == (now & then).total():
-            return [words for _, words in items]
+            # A person typed over an animal is someone else, not the animal corrected.
+            pairs = zip(codes, items, strict=True)
+            return [
+                words if is_human(new) == is_human(old) else None for new, (old, words) in pairs
+            ]
     pools = {code: [w for c, w in items if c == code] for code in now if now[code] >= then[code]}
     return [pools[code].pop(0) if pools.get(code) else None for code in codes]

@@ -36,6 +36,7 @@ CODING_LINES = (
     *("Dreamer's age", "Review below confidence"),
 )
 
+_MOST_GROUPS = 3000
 _CHECKSUM = "Checksum of the codes"
 _DERIVED = (
     "Derived from the Dreams sheet when this file was written, before corrections. "
@@ -161,8 +162,9 @@ def _emotions(coded: Sequence[CodedDream]) -> Sheet:
 
 
 def _summary(study: Study | None) -> Sheet:
-    if study is None:
-        return Sheet("Summary", ["note"], [["No dream is coded."]], _DERIVED)
+    if study is None or len(study.summaries) > _MOST_GROUPS:
+        too_many = f"Over {_MOST_GROUPS:,} groups. Use: dreamcoder stats FILE --format csv"
+        return Sheet("Summary", ["note"], [[too_many if study else "No dream is coded."]], _DERIVED)
     header, records = tables.statistics(study)
     formats = {n: "0.000" for n in header if n.endswith(tuple(tables.COMPARISON_FIELDS))}
     rows = [[record.get(name) for name in header] for record in records]

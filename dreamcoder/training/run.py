@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 from transformers import AutoTokenizer, set_seed
 
 from dreamcoder.coders import weights
-from dreamcoder.coders.folder import ADAPTER, FILES, Manifest, ModelFolder, file_digest
+from dreamcoder.coders.folder import ADAPTER, FILES, MANIFEST, Manifest, ModelFolder, file_digest
 from dreamcoder.coders.targets import TargetFormat
 from dreamcoder.coders.tokens import load_tokenizer
 from dreamcoder.errors import DreamcoderError
@@ -91,6 +91,7 @@ def train_model(
         runs=[*(start.manifest.runs if start else []), run],
         fingerprints=sorted(seen.union(start.manifest.fingerprints if start else ())),
     ).write(staged)
+    shutil.copymode(staged / MANIFEST, staged / FILES[kind][0])  # safetensors writes it private.
     if output.exists():
         output.rename(work / "replaced")
     staged.rename(output)
