@@ -96,7 +96,7 @@ def disagreements(pairs: Sequence[Pair], scheme: str) -> Iterator[list[object]]:
             items: Sequence[Character | Emotion]
             items = guess.single_emotions() if metric == "emotion" else guess.characters or ()
             for ours, theirs in rows:
-                words = [i.evidence for i, c in zip(items, predicted, strict=True) if c == theirs]
+                words = [items[i].evidence for i, code in enumerate(predicted) if code == theirs]
                 evidence = " / ".join(filter(None, words))
                 yield [
                     pair.dream.series,
