@@ -38,9 +38,9 @@ def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
         tiny_base,
         "--all-weights",
         "--epochs",
-        120,
+        100,
         "--rate",
-        0.02,
+        0.01,
     ]
     process = subprocess.Popen(
         [sys.executable, "-m", "dreamcoder", *map(str, command), "-o", "model"]

@@ -1,5 +1,6 @@
 """The `dreamcoder` program."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -44,6 +45,8 @@ def _program(
 
 
 def main() -> None:
+    # A large table is millions of small, lasting objects, which the collector keeps rescanning.
+    gc.set_threshold(200_000)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
