@@ -42,7 +42,10 @@ def search_key(text: str) -> str:
 
 def fingerprint(text: str) -> str:
     """A one-way name for a report, the same whatever its spacing, case or punctuation."""
-    key = search_key(blank_markup(text).rstrip().removesuffix("[BL]"))
+    text = blank_markup(text).rstrip().removesuffix("[BL]")
+    key, letters = search_key(text), "".join(_WORD.findall(text.lower()))
+    if len(key) < len(letters) / 2:  # Another alphabet, which the key would drop.
+        key = letters
     return hashlib.sha256(key.encode()).hexdigest()[:16]
 
 

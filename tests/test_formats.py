@@ -136,6 +136,7 @@ def test_markup_and_special_tokens_do_not_reach_the_model():
 def test_a_fingerprint_ignores_spacing_and_case():
     assert fingerprint("My  mother,\ncame. [BL]") == fingerprint("my mother came")
     assert fingerprint("My mother came") != fingerprint("My father came")
+    assert fingerprint("Я видел дом") != fingerprint("Я видел лес")
 
 
 @given(st.text("ab .,\n", min_size=1, max_size=300), st.integers(8, 60))

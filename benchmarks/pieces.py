@@ -1,0 +1,36 @@
+"""What coding in pieces costs: reports that fit whole are forced through a 128-token window.
+
+    python benchmarks/pieces.py GOLD PREDICTIONS MODEL
+
+PREDICTIONS are MODEL's codes for the whole reports, as a protocol saves them.
+"""
+
+import sys
+from pathlib import Path
+
+from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.t5 import T5Coder
+from dreamcoder.evaluation.matching import make_pair, partners
+from dreamcoder.evaluation.scores import score
+from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.reading import read_coded
+
+
+def main() -> None:
+    gold, guesses = (read_coded([Path(p)], ReadOptions(), lambda _: None) for p in sys.argv[1:3])
+    found, _ = partners(gold, gold, guesses, lambda _: None)
+    whole = {place: row for place, row in found.items() if "pieces" not in row.status}
+    coder = T5Coder(ModelFolder.open(sys.argv[3]), print, window=128)
+    cut = dict(zip(whole, coder.code([gold[place].dream for place in whole]), strict=True))
+    places = [place for place, row in cut.items() if "pieces" in row.status]
+    print(f"{len(places)} of {len(whole)} reports were cut.")
+    for name, rows in ("whole", whole), ("in pieces", cut):
+        scores = score([make_pair(gold[p], rows[p]) for p in places], "merged", 0)["scores"]
+        for metric in "character", "emotion":
+            f1, predicted, human = (scores[metric][key] for key in ("f1", "predicted", "gold"))
+            rates = f"{predicted / len(places):.2f} a dream (human {human / len(places):.2f})"
+            print(f"{name}, {metric}: F1 {f1:.1f}, {rates}")
+
+
+if __name__ == "__main__":
+    main()
