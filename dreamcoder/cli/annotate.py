@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.options import INPUT, MODEL, option
 from dreamcoder.cli.terminal import note, progress
 from dreamcoder.errors import DreamcoderError, plural
 from dreamcoder.records import REVIEW, SKIPPED, CodedDream
-
-_ROWS = "Choosing rows and columns"
 
 
 @options.with_groups
@@ -21,7 +19,7 @@ def annotate(
     inputs: Annotated[
         list[Path],
         typer.Argument(
-            metavar="INPUT...",
+            metavar="INPUT",
             help="Text files or a folder of them, CSV, TSV, Excel, JSON Lines, DreamBank XML, "
             "or - for standard input.",
         ),
@@ -29,34 +27,32 @@ def annotate(
     source: options.Source,
     ages: options.Ages,
     output: Annotated[
-        Path, option("--output", "-o", help=".xlsx, .csv or .jsonl; - prints CSV.")
+        Path, Option("--output", "-o", help=".xlsx, .csv or .jsonl; - prints CSV.")
     ] = Path("coded.xlsx"),
     force: options.Force = False,
     split_blank_lines: Annotated[
         bool,
-        option("--split-blank-lines", help="In text, a blank line starts a report.", panel=INPUT),
+        Option("--split-blank-lines", help="In text, a blank line starts a report."),
     ] = False,
     keep_columns: Annotated[
         list[str] | None,
-        option(help="Carry only these input columns (a,b), or none.", panel=_ROWS, metavar="NAMES"),
+        Option(help="Carry only these input columns (a,b), or none.", metavar="NAMES"),
     ] = None,
     only_uncoded: Annotated[
         bool,
-        option("--only-uncoded", help="Code a coded table's new rows; keep the rest.", panel=_ROWS),
+        Option("--only-uncoded", help="Code a coded table's new rows; keep the rest."),
     ] = False,
-    sample: Annotated[
-        int | None, option(help="Take this many reports at random.", panel=_ROWS, min=1)
-    ] = None,
+    sample: Annotated[int | None, Option(help="Take this many reports at random.", min=1)] = None,
     blank: Annotated[
-        bool, option("--blank", help="Leave the codes empty, for coding by hand.", panel=_ROWS)
+        bool, Option("--blank", help="Leave the codes empty, for coding by hand.")
     ] = False,
     shard: Annotated[
-        str | None, option(help="Take the Kth of N parts of the rows.", panel=_ROWS, metavar="K/N")
+        str | None, Option(help="Take the Kth of N parts of the rows.", metavar="K/N")
     ] = None,
     seed: options.Seed = 0,
     cast: Annotated[
         Path | None,
-        option(help="A table of series, name and code that overrides the model.", panel=MODEL),
+        Option(help="A table of series, name and code that overrides the model."),
     ] = None,
     model: options.Model = None,
     backend: options.Backend = "ctranslate2",

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer import Option
 
 from dreamcoder import __version__
 from dreamcoder.cli import options
-from dreamcoder.cli.options import MODEL, option
 from dreamcoder.cli.terminal import figure, note, progress, say, show_table
 from dreamcoder.errors import DreamcoderError, plural
 from dreamcoder.records import CodedDream
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from dreamcoder.coders.folder import ModelFolder
     from dreamcoder.coders.llm_prompt import Chat
 
-_SERVER = "A server"
 _METRICS = ("status", "gender", "identity", "age", "character")
 
 
@@ -28,16 +27,14 @@ _METRICS = ("status", "gender", "identity", "age", "character")
 class Server:
     base_url: Annotated[
         str | None,
-        option(help="An OpenAI-compatible server. The dreams are sent to it.", panel=_SERVER),
+        Option(help="An OpenAI-compatible server. The dreams are sent to it."),
     ] = None
     api_key_env: Annotated[
         str,
-        option(help="The environment variable that holds the key.", panel=_SERVER, metavar="NAME"),
+        Option(help="The environment variable that holds the key.", metavar="NAME"),
     ] = "OPENAI_API_KEY"
-    timeout: Annotated[
-        float, option(help="Seconds to wait for a reply.", panel=_SERVER, min=0.01)
-    ] = 120
-    retries: Annotated[int, option(help="Further tries of a request.", panel=_SERVER, min=0)] = 4
+    timeout: Annotated[float, Option(help="Seconds to wait for a reply.", min=0.01)] = 120
+    retries: Annotated[int, Option(help="Further tries of a request.", min=0)] = 4
 
 
 @options.with_groups
@@ -48,10 +45,9 @@ def compare_llm(
     ],
     llm: Annotated[
         str,
-        option(
+        Option(
             help="A hub id or folder (the paper's is stabilityai/StableBeluga-7B), or the "
             "server's name for its model.",
-            panel=MODEL,
         ),
     ],
     source: options.Source,
@@ -60,22 +56,22 @@ def compare_llm(
     server: Server,
     t5: Annotated[
         Path | None,
-        option("--t5", help="The T5 model folder to set beside it (the shipped one).", panel=MODEL),
+        Option("--t5", help="The T5 model folder to set beside it (the shipped one)."),
     ] = None,
     shots: Annotated[
-        list[int] | None, option(help="Examples in the prompt; repeatable (1, 3 and 5).", min=0)
+        list[int] | None, Option(help="Examples in the prompt; repeatable (1, 3 and 5).", min=0)
     ] = None,
-    series: Annotated[list[str] | None, option(help="Test on this series; repeatable.")] = None,
-    sample: Annotated[int | None, option(help="Test on this many reports.", min=1)] = None,
-    max_tokens: Annotated[int, option(help="The longest reply.", panel=MODEL, min=1)] = 256,
+    series: Annotated[list[str] | None, Option(help="Test on this series; repeatable.")] = None,
+    sample: Annotated[int | None, Option(help="Test on this many reports.", min=1)] = None,
+    max_tokens: Annotated[int, Option(help="The longest reply.", min=1)] = 256,
     cache: Annotated[
-        Path | None, option(help="The folder of saved replies (in the user's cache).")
+        Path | None, Option(help="The folder of saved replies (in the user's cache).")
     ] = None,
-    form: Annotated[Literal["table", "json"], option("--format", help="What to print.")] = "table",
+    form: Annotated[Literal["table", "json"], Option("--format", help="What to print.")] = "table",
     device: options.Device = "auto",
     seed: options.Seed = 0,
 ) -> None:
-    """Compare a few-shot language model with T5 at coding characters, as the paper does."""
+    """Compare a few-shot language model with T5."""
     from dreamcoder.cache import cache_folder
     from dreamcoder.evaluation import few_shot
     from dreamcoder.files.choosing import draw

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.options import option
 from dreamcoder.cli.terminal import note, progress
 from dreamcoder.cli.training_options import Training, run_training
 from dreamcoder.errors import DreamcoderError, listing, plural
@@ -17,19 +17,17 @@ from dreamcoder.records import CodedDream, Dream
 if TYPE_CHECKING:
     from dreamcoder.coders.folder import ModelFolder
 
-_PROTOCOL, _VERSUS = "Protocols that train", "Comparing two runs"
-
 
 @dataclass(frozen=True)
 class Protocol:
     protocol: Annotated[
         Literal["series", "kfold"] | None,
-        option(help="Train and test in folds: leave one series out, or k-fold.", panel=_PROTOCOL),
+        Option(help="Train and test in folds: leave one series out, or k-fold."),
     ] = None
-    folds: Annotated[int, option(help="The k of k-fold.", panel=_PROTOCOL, min=2)] = 5
-    runs: Annotated[
-        Path, option(help="The folder for the folds' models and predictions.", panel=_PROTOCOL)
-    ] = Path("runs/evaluation")
+    folds: Annotated[int, Option(help="The k of k-fold.", min=2)] = 5
+    runs: Annotated[Path, Option(help="The folder for the folds' models and predictions.")] = Path(
+        "runs/evaluation"
+    )
 
 
 @dataclass(frozen=True)
@@ -58,30 +56,28 @@ def evaluate(
     folding: Protocol,
     training: Training,
     predictions: Annotated[
-        Path | None, option(help="Score a coded table, a model's or a person's, and run no model.")
+        Path | None, Option(help="Score a coded table, a model's or a person's, and run no model.")
     ] = None,
     predictions_sheet: Annotated[
-        str | None, option(help="The sheet of --predictions, which may be GOLD's own workbook.")
+        str | None, Option(help="The sheet of --predictions, which may be GOLD's own workbook.")
     ] = None,
-    series: Annotated[list[str] | None, option(help="Score only this series; repeatable.")] = None,
+    series: Annotated[list[str] | None, Option(help="Score only this series; repeatable.")] = None,
     scheme: Annotated[
-        Literal["merged", "full"], option(help="The paper's merged codes, or full codes.")
+        Literal["merged", "full"], Option(help="The paper's merged codes, or full codes.")
     ] = "merged",
     include_trained: Annotated[
-        bool, option("--include-trained", help="Also score reports that the model was trained on.")
+        bool, Option("--include-trained", help="Also score reports that the model was trained on.")
     ] = False,
     versus: Annotated[
-        Path | None, option(help="Another run's predictions, for Wilcoxon's test.", panel=_VERSUS)
+        Path | None, Option(help="Another run's predictions, for Wilcoxon's test.")
     ] = None,
-    pair_by: Annotated[
-        Literal["series", "dream"], option(help="What the test pairs.", panel=_VERSUS)
-    ] = "series",
-    form: Annotated[Literal["table", "json"], option("--format", help="What to print.")] = "table",
+    pair_by: Annotated[Literal["series", "dream"], Option(help="What the test pairs.")] = "series",
+    form: Annotated[Literal["table", "json"], Option("--format", help="What to print.")] = "table",
     output: Annotated[
-        Path | None, option("--output", "-o", help="A workbook of the results and disagreements.")
+        Path | None, Option("--output", "-o", help="A workbook of the results and disagreements.")
     ] = None,
     save_predictions: Annotated[
-        Path | None, option(help="Keep the model's codes as .xlsx, .csv or .jsonl.")
+        Path | None, Option(help="Keep the model's codes as .xlsx, .csv or .jsonl.")
     ] = None,
     seed: options.Seed = 0,
     force: options.Force = False,

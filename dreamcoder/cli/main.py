@@ -15,6 +15,7 @@ from dreamcoder.errors import DreamcoderError
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # Help drawn by rich takes much longer to appear.
     pretty_exceptions_enable=False,  # Its tracebacks can show the reports.
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -7,33 +7,23 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
-
-INPUT, MODEL, TRAINING = "Reading the input", "The model", "Training"
-
-
-def option(*names: str, help: str, panel: str | None = None, **more: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
+from typer import Option
 
 
 def _column(holding: str) -> Any:
-    return option(help=f"The column of {holding}.", panel=INPUT, metavar="NAME")
+    return Option(help=f"The column of {holding}.", metavar="NAME")
 
 
-Force = Annotated[bool, option("--force", help="Replace the output if it exists.")]
-Seed = Annotated[int, option(help="The seed of every random draw.", min=0, max=2**32 - 1)]
+Force = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
+Seed = Annotated[int, Option(help="The seed of every random draw.", min=0, max=2**32 - 1)]
 Backend = Annotated[
     Literal["ctranslate2", "transformers"],
-    option(help="ctranslate2 is int8 and fast; transformers is fp32, in torch.", panel=MODEL),
+    Option(help="ctranslate2 is int8 and fast; transformers is fp32, in torch."),
 ]
-Device = Annotated[
-    str, option(help="auto (a GPU if there is one), cpu, cuda or cuda:1.", panel=MODEL)
-]
+Device = Annotated[str, Option(help="auto (a GPU if there is one), cpu, cuda or cuda:1.")]
 Model = Annotated[
     Path | None,
-    option(
-        help="A folder from `train`, in place of the shipped model.", panel=MODEL, metavar="FOLDER"
-    ),
+    Option(help="A folder from `train`, in place of the shipped model.", metavar="FOLDER"),
 ]
 
 
@@ -44,10 +34,8 @@ class Source:
     text_column: Annotated[str | None, _column("reports")] = None
     series_column: Annotated[str | None, _column("series or dreamers")] = None
     id_column: Annotated[str | None, _column("dream ids")] = None
-    sheet: Annotated[str | None, option(help="The workbook's sheet.", panel=INPUT)] = None
-    encoding: Annotated[
-        str | None, option(help="If not UTF-8, UTF-16 or Windows-1252.", panel=INPUT)
-    ] = None
+    sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None
+    encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +44,7 @@ class Ages:
 
     dreamer_age: Annotated[
         str | None,
-        option(help="adult (the default), teenager or child; or a column of ages.", panel=INPUT),
+        Option(help="adult (the default), teenager or child; or a column of ages."),
     ] = None
     age_column: Annotated[str | None, _column("the dreamer's age, in years or as a group")] = None
 
@@ -71,13 +59,11 @@ class Codes:
     emotions_column: Annotated[list[str] | None, _column("emotion codes; or several, a,b")] = None
     input_scheme: Annotated[
         Literal["full", "merged"] | None,
-        option(help="The scheme of a table with no scheme column.", panel=INPUT),
+        Option(help="The scheme of a table with no scheme column."),
     ] = None
     empty_rows: Annotated[
         Literal["none", "uncoded"] | None,
-        option(
-            help="With no status column: is a row without codes empty, or not coded?", panel=INPUT
-        ),
+        Option(help="With no status column: is a row without codes empty, or not coded?"),
     ] = None
 
 

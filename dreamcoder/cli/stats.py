@@ -5,53 +5,41 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.options import option
 from dreamcoder.cli.terminal import note
 from dreamcoder.errors import DreamcoderError
 
-_CHOOSE, _COMPARE, _OUT = "Choosing and grouping", "Comparing", "Output"
 _FIGURES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
 class Choosing:
-    series: Annotated[
-        list[str] | None, option(help="Only this series; repeatable.", panel=_CHOOSE)
-    ] = None
+    series: Annotated[list[str] | None, Option(help="Only this series; repeatable.")] = None
     where: Annotated[
         list[str] | None,
-        option(
-            help="Only rows with this value; repeatable.", panel=_CHOOSE, metavar="COLUMN=VALUE"
-        ),
+        Option(help="Only rows with this value; repeatable.", metavar="COLUMN=VALUE"),
     ] = None
-    min_words: Annotated[
-        int | None, option(help="Leave out shorter reports.", panel=_CHOOSE, min=0)
-    ] = None
-    max_words: Annotated[
-        int | None, option(help="Leave out longer reports.", panel=_CHOOSE, min=1)
-    ] = None
+    min_words: Annotated[int | None, Option(help="Leave out shorter reports.", min=0)] = None
+    max_words: Annotated[int | None, Option(help="Leave out longer reports.", min=1)] = None
     by: Annotated[
         list[str] | None,
-        option(
+        Option(
             help="Group by a column, or by year or month; repeatable.",
-            panel=_CHOOSE,
             metavar="COLUMN",
         ),
     ] = None
     blocks: Annotated[
         int | None,
-        option(help="Part each group into runs of this many dreams.", panel=_CHOOSE, min=1),
+        Option(help="Part each group into runs of this many dreams.", min=1),
     ] = None
-    date_column: Annotated[
-        str | None, option(help="The dates for --by year or month.", panel=_CHOOSE)
-    ] = None
+    date_column: Annotated[str | None, Option(help="The dates for --by year or month.")] = None
     date_order: Annotated[
-        Literal["dmy", "mdy", "ymd"] | None, option(help="How to read 01/02/2024.", panel=_CHOOSE)
+        Literal["dmy", "mdy", "ymd"] | None, Option(help="How to read 01/02/2024.")
     ] = None
     dreamer_column: Annotated[
-        str | None, option(help="Resample whole dreamers, named in this column.", panel=_COMPARE)
+        str | None, Option(help="Resample whole dreamers, named in this column.")
     ] = None
 
 
@@ -62,38 +50,38 @@ def stats(
     choosing: Choosing,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Coded tables or DreamBank XML (coded.xlsx)."),
+        typer.Argument(metavar="FILE", help="Coded tables or DreamBank XML (coded.xlsx)."),
     ] = None,
     norms: Annotated[
         Literal["male", "female", "both", "none"] | None,
-        option(help="By default, by a column of the dreamer's sex, else both.", panel=_COMPARE),
+        Option(help="By default, by a column of the dreamer's sex, else both."),
     ] = None,
-    sex_column: Annotated[str | None, option(help="The dreamer's sex.", panel=_COMPARE)] = None,
+    sex_column: Annotated[str | None, Option(help="The dreamer's sex.")] = None,
     against: Annotated[
-        str | None, option(help="Compare with a group, a series or COLUMN=VALUE.", panel=_COMPARE)
+        str | None, Option(help="Compare with a group, a series or COLUMN=VALUE.")
     ] = None,
     seed: options.Seed = 0,
     form: Annotated[
-        Literal["table", "csv", "json"], option("--format", help="What to print.", panel=_OUT)
+        Literal["table", "csv", "json"], Option("--format", help="What to print.")
     ] = "table",
     output: Annotated[
         Path | None,
-        option("--output", "-o", help="Write a workbook (.xlsx), .csv or .json.", panel=_OUT),
+        Option("--output", "-o", help="Write a workbook (.xlsx), .csv or .json."),
     ] = None,
     plot: Annotated[
         Path | None,
-        option(help="Draw the h-profile (.png, .svg, .pdf) and NAME-distributions.", panel=_OUT),
+        Option(help="Draw the h-profile (.png, .svg, .pdf) and NAME-distributions."),
     ] = None,
     per: Annotated[
         Literal["dream", "dreamer"] | None,
-        option(help="Give the counts as a tidy table.", panel=_OUT),
+        Option(help="Give the counts as a tidy table."),
     ] = None,
     names: Annotated[
-        bool, option("--names", help="Give the frequent names, as a start for --cast.", panel=_OUT)
+        bool, Option("--names", help="Give the frequent names, as a start for --cast.")
     ] = False,
     force: options.Force = False,
 ) -> None:
-    """Frequencies and indicators of coded dreams, against the norms or another group."""
+    """Count coded dreams, and compare them with the norms."""
     from dreamcoder.analysis.cautions import cautions
     from dreamcoder.analysis.grouping import Choice
     from dreamcoder.analysis.summary import Against, analyse

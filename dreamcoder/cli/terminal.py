@@ -7,11 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from dreamcoder.errors import listing
 from dreamcoder.text import printable
 
@@ -26,6 +21,7 @@ def note(line: str) -> None:
 @contextmanager
 def progress(label: str) -> Iterator[Callable[..., None]]:
     """Yields `update(done, total, detail="")`: a bar on a terminal, occasional lines in a log."""
+    from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     console = Console(stderr=True)
@@ -66,6 +62,9 @@ def progress(label: str) -> Iterator[Callable[..., None]]:
 
 def say(line: str = "", style: str = "", indent: int = 0) -> None:
     """`indent` is for the lines after the first."""
+    from rich.console import Console
+    from rich.text import Text
+
     console = Console()
     text = textwrap.fill(printable(line), max(console.width, 100), subsequent_indent=" " * indent)
     console.print(Text(text, style), soft_wrap=True)
@@ -79,6 +78,11 @@ def show_table(
     below: Sequence[str] = (),
 ) -> None:
     """The first `left` columns are words and the rest figures. No figure is ever cut short."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, name in enumerate(header):
         table.add_column(Text(printable(name)), justify="left" if place < left else "right")

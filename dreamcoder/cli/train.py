@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.options import TRAINING, option
 from dreamcoder.cli.terminal import figure, note
 from dreamcoder.cli.training_options import Training, run_training
 from dreamcoder.errors import DreamcoderError, plural
@@ -18,20 +18,20 @@ def train(
     data: Annotated[
         list[Path],
         typer.Argument(
-            metavar="DATA...",
+            metavar="DATA",
             help="Coded tables, JSON Lines or DreamBank XML; or the folder of a recipe's files.",
         ),
     ],
-    output: Annotated[Path, option("--output", "-o", help="The model folder to write.")],
+    output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
     source: options.Source,
     ages: options.Ages,
     codes: options.Codes,
     training: Training,
     leave_out: Annotated[
         list[str] | None,
-        option(help="Don't train on this series.", panel=TRAINING, metavar="SERIES"),
+        Option(help="Don't train on this series.", metavar="SERIES"),
     ] = None,
-    seed: Annotated[int | None, option(help="The seed of the run (0).", panel=TRAINING)] = None,
+    seed: Annotated[int | None, Option(help="The seed of the run (0).")] = None,
     device: options.Device = "auto",
     force: options.Force = False,
 ) -> None:

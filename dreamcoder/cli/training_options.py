@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from dreamcoder.cli.options import TRAINING, option
+from typer import Option
+
 from dreamcoder.cli.terminal import note, progress
 from dreamcoder.errors import DreamcoderError, listing
 from dreamcoder.records import CodedDream
@@ -19,48 +20,42 @@ if TYPE_CHECKING:
 class Training:
     start: Annotated[
         Path | None,
-        option("--from", help="Start from this model folder.", panel=TRAINING, metavar="FOLDER"),
+        Option("--from", help="Start from this model folder.", metavar="FOLDER"),
     ] = None
     base: Annotated[
         str | None,
-        option(help="Start afresh from a T5 checkpoint: hub id or folder.", panel=TRAINING),
+        Option(help="Start afresh from a T5 checkpoint: hub id or folder."),
     ] = None
-    revision: Annotated[
-        str | None, option(help="The base's commit on the hub.", panel=TRAINING)
-    ] = None
-    recipe: Annotated[Path | None, option(help="A TOML file of settings.", panel=TRAINING)] = None
-    stage: Annotated[str | None, option(help="Run one stage of the recipe.", panel=TRAINING)] = None
-    preset: Annotated[
-        Literal["paper"] | None, option(help="The settings of Cortal (2024).", panel=TRAINING)
-    ] = None
+    revision: Annotated[str | None, Option(help="The base's commit on the hub.")] = None
+    recipe: Annotated[Path | None, Option(help="A TOML file of settings.")] = None
+    stage: Annotated[str | None, Option(help="Run one stage of the recipe.")] = None
+    preset: Annotated[Literal["paper"] | None, Option(help="The settings of Cortal (2024).")] = None
     variant: Annotated[
         list[str] | None,
-        option(
+        Option(
             help="A target (evidence, baseline, no_semantics, no_names, first_group, "
             "first_individual, first_emotion, comma, marker) or a size (size_small, size_base, "
             "size_large). One of each may be given.",
-            panel=TRAINING,
         ),
     ] = None
     all_weights: Annotated[
         bool | None,
-        option(
+        Option(
             "--all-weights/--lora",
             help="Train every weight, or an adapter (default).",
-            panel=TRAINING,
         ),
     ] = None
-    rank: Annotated[int | None, option(help="A new adapter's rank (16).", panel=TRAINING)] = None
-    epochs: Annotated[float | None, option(help="Passes over the data (2).", panel=TRAINING)] = None
-    rate: Annotated[float | None, option(help="The learning rate (0.0003).", panel=TRAINING)] = None
-    batch_size: Annotated[int | None, option(help="Reports in a step (4).", panel=TRAINING)] = None
+    rank: Annotated[int | None, Option(help="A new adapter's rank (16).")] = None
+    epochs: Annotated[float | None, Option(help="Passes over the data (2).")] = None
+    rate: Annotated[float | None, Option(help="The learning rate (0.0003).")] = None
+    batch_size: Annotated[int | None, Option(help="Reports in a step (4).")] = None
     int8: Annotated[
         bool | None,
-        option("--int8/--fp32", help="int8 speeds up LoRA on recent CPUs.", panel=TRAINING),
+        Option("--int8/--fp32", help="int8 speeds up LoRA on recent CPUs."),
     ] = None
     paper_conditions: Annotated[
         bool,
-        option(
+        Option(
             "--paper-conditions", help="Keep dreams with under eight characters, and series ed."
         ),
     ] = False
