@@ -1,7 +1,7 @@
 """What flows through the program: dreams, codings, and the two together."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from dreamcoder.scheme.codes import FULL, MERGED, merge
@@ -139,3 +139,8 @@ class CodedDream:
             return False
         rated = self.coding.confidence is not None
         return rated or self.state == REVIEW or bool(_MODEL_NAME.search(self.coder))
+
+
+def carried_columns(rows: Iterable[CodedDream]) -> list[str]:
+    """The names of the input's other columns, in the order in which they first appear."""
+    return list(dict.fromkeys(name for row in rows for name in row.dream.columns))

@@ -35,6 +35,10 @@ def count_words(text: str) -> int:
     return len((blank_markup(text) if "<" in text else text).split())
 
 
+def without_possessive(phrase: str) -> str:
+    return re.sub(r"['\u2019]s$", "", phrase)
+
+
 def search_key(text: str) -> str:
     """The letters and digits of a text, without case or accents."""
     return _NOT_KEY.sub("", unicodedata.normalize("NFKD", text).lower())

@@ -8,7 +8,7 @@ from dreamcoder.analysis.dates import periods
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.files.names import find_name, has_role, normal
 from dreamcoder.files.table import cell_text
-from dreamcoder.records import CodedDream
+from dreamcoder.records import CodedDream, carried_columns
 from dreamcoder.selection import check_series, tell_left_out, why_not_coded
 from dreamcoder.text import count_words, natural_key
 
@@ -53,7 +53,7 @@ class Corpus:
         self.all_rows = rows
         self.rows = [row for row in rows if row.coding]
         self.words = [count_words(row.dream.text) for row in self.rows]
-        self.columns = [*_OWN, *dict.fromkeys(name for row in rows for name in row.dream.columns)]
+        self.columns = [*_OWN, *carried_columns(rows)]
 
     def find(self, wanted: str, option: str) -> str:
         if name := find_name(self.columns, wanted):

@@ -1,10 +1,10 @@
 """The names that recur in a series, with their codes: a start for a cast list."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from dreamcoder.records import CodedDream
+from dreamcoder.text import without_possessive
 
 NAME_COLUMNS = ("series", "name", "code", "dreams", "other_codes")
 _NOT_NAMES = frozenset(
@@ -22,7 +22,7 @@ def frequent_names(rows: Iterable[CodedDream], most: int) -> list[list[object]]:
         for character in (row.coding.characters if row.coding else None) or ():
             if not character.evidence:
                 continue
-            words = re.sub(r"['\u2019]s$", "", character.evidence).split()
+            words = without_possessive(character.evidence).split()
             # A word that is also found in lower case was only opening a sentence.
             common.setdefault(row.dream.series, set()).update(filter(str.islower, words))
             if words and words[0].lower() not in _NOT_NAMES and all(w[0].isupper() for w in words):

@@ -179,7 +179,7 @@ def _run_protocol(
     running: Running,
     seed: int,
 ) -> dict[int, CodedDream]:
-    """With `series`, only those are left out in turn; k-fold uses only those."""
+    """With `series`, only those are left out in turn. k-fold takes no `series`."""
     from dreamcoder.evaluation import leakage, protocols
     from dreamcoder.selection import human_coded
     from dreamcoder.training.variants import starting_point

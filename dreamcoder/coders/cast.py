@@ -8,6 +8,7 @@ from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.formats import target_format
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.records import Character, CodedDream
+from dreamcoder.text import without_possessive
 
 #: The code for a series and a name, both case-folded. An empty series stands for every series.
 Cast = Mapping[tuple[str, str], str]
@@ -24,7 +25,7 @@ def check_cast(cast: Cast, model: ModelFolder, series: set[str], note: Note) -> 
 
 
 def _listed(cast: Cast, series: str, character: Character) -> str | None:
-    name = " ".join(re.sub(r"['\u2019]s$", "", (character.evidence or "").casefold()).split())
+    name = " ".join(without_possessive((character.evidence or "").casefold()).split())
     tails = [
         name[m.end() :] for m in re.finditer(" ", name) if _INTRODUCED.fullmatch(name[: m.end()])
     ]

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from dreamcoder.records import Character, Coding, Emotion
 from dreamcoder.scheme.codes import is_human
+from dreamcoder.text import without_possessive
 
 Span = tuple[int, int]
 
@@ -77,7 +78,7 @@ def _moved(start: int | None, offset: int) -> int | None:
 
 
 def _words(character: Character) -> list[str]:
-    return re.findall(r"\w+", re.sub(r"['\u2019]s$", "", character.evidence or ""))
+    return re.findall(r"\w+", without_possessive(character.evidence or ""))
 
 
 def _is_pronoun(character: Character) -> bool:

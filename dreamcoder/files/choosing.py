@@ -9,7 +9,7 @@ from typing import TypeVar
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.files.columns import CONTRACT
 from dreamcoder.files.names import find_name, has_role
-from dreamcoder.records import CodedDream, Dream
+from dreamcoder.records import CodedDream, Dream, carried_columns
 from dreamcoder.screening import skip_reason
 
 T = TypeVar("T")
@@ -50,15 +50,11 @@ def _with_columns(rows: Sequence[CodedDream], names: Sequence[str]) -> list[Code
     return [replace(row, dream=narrowed(row.dream)) for row in rows]
 
 
-def _carried(rows: Sequence[CodedDream]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row.dream.columns))
-
-
 def keep_columns(rows: list[CodedDream], wanted: Sequence[str] | None) -> list[CodedDream]:
     """Each of `wanted` is a column's name, several with commas between them, or "none"."""
     if not wanted:
         return rows
-    known, kept = _carried(rows), set()
+    known, kept = carried_columns(rows), set()
     for entry in wanted:
         for name in [entry] if entry in known else map(str.strip, entry.split(",")):
             if found := find_name(known, name) or find_name(known, f"input_{name}"):
@@ -73,7 +69,7 @@ def keep_columns(rows: list[CodedDream], wanted: Sequence[str] | None) -> list[C
 
 def blind(rows: list[CodedDream], note: Note) -> list[CodedDream]:
     """The rows without an earlier coding of them, which would sway a person who codes them."""
-    known = _carried(rows)
+    known = carried_columns(rows)
     if not any(name.casefold() in ("input_characters", "input_evidence") for name in known):
         return rows
     earlier = [n for n in known if n.casefold() in {f"input_{own}" for own in CONTRACT[3:]}]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from dreamcoder.files.columns import CONTRACT
 from dreamcoder.files.evidence_cell import write_evidence
 from dreamcoder.files.table import is_blank
-from dreamcoder.records import CHECKED, OK, Character, CodedDream, Coding, Emotion
+from dreamcoder.records import CHECKED, OK, Character, CodedDream, Coding, Emotion, carried_columns
 from dreamcoder.scheme.notation import NOT_CODED
 
 
@@ -26,7 +26,7 @@ def code_cells(coding: Coding) -> dict[str, object]:
 
 def table_header(coded: Sequence[CodedDream]) -> list[str]:
     """The contract's columns, then the input's."""
-    return [*CONTRACT, *dict.fromkeys(name for row in coded for name in row.dream.columns)]
+    return [*CONTRACT, *carried_columns(coded)]
 
 
 def _record(row: CodedDream) -> dict[str, object]:
