@@ -171,19 +171,22 @@ def test_the_papers_preset_and_sizes():
         with_variants(PAPER, ["comma", "marker"])
 
 
-def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base):
+def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypatch):
     network = training._network(Settings(), None, tiny_base)
     for weight in network.parameters():
         if weight.requires_grad:
             torch.nn.init.normal_(weight, std=0.02)
     batch = [(list(range(5, 9 + n)), list(range(20, 30 - n))) for n in range(6)]
 
-    def gradient(size):
+    def gradient(size, packed=False):
         network.zero_grad()
-        add_gradients(network, batch, size)
+        add_gradients(network, batch, size, packed=packed)
         return torch.cat([w.grad.flatten() for w in network.parameters() if w.requires_grad])
 
     whole = gradient(6)
     assert torch.allclose(whole, gradient(2), atol=1e-5)
+    with monkeypatch.context() as patch:
+        patch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
+        assert torch.allclose(whole, gradient(4, packed=True), atol=1e-5)
     use_int8(network)
-    assert 0 < (gradient(6) - whole).norm() < 0.1 * whole.norm()
+    assert 0 < (gradient(6, packed=True) - whole).norm() < 0.1 * whole.norm()

@@ -1,7 +1,7 @@
 """LoRA training with the frozen weights multiplied in 8-bit integers.
 
 On a CPU with VNNI instructions this is faster than fp32. Activations and gradients are rounded
-row by row, as CTranslate2 rounds them when the model is used; the adapter itself stays in fp32.
+row by row, as CTranslate2 rounds them when the model is used; the adapter itself is kept in fp32.
 """
 
 from collections.abc import Callable
@@ -9,13 +9,16 @@ from typing import Any
 
 import torch
 from peft.tuners.lora import Linear as LoraLinear
-from torch import Tensor, nn
+from torch import Tensor
+
+#: What lies between the integer products. bf16 is slow on a CPU that has to emulate it.
+FLOAT = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def _round_rows(x: Tensor) -> tuple[Tensor, Tensor]:
     largest = torch.maximum(x.amax(1, keepdim=True), -x.amin(1, keepdim=True))
     scale = largest.clamp_(min=1e-30) / 127
-    return (x * scale.reciprocal()).round_().to(torch.int8), scale
+    return (x / scale).round_().clamp_(-127, 127).to(torch.int8), scale
 
 
 class _Matrix:
@@ -24,11 +27,11 @@ class _Matrix:
     def __init__(self, weight: Tensor) -> None:
         rounded, scale = _round_rows(weight)
         self._weight = rounded.t().contiguous()
-        self._scale = scale.flatten()
+        self._scale = scale.flatten().to(FLOAT)
 
     def __call__(self, x: Tensor) -> Tensor:
         rounded, scale = _round_rows(x)
-        return torch._int_mm(rounded, self._weight).float().mul_(scale).mul_(self._scale)
+        return torch._int_mm(rounded, self._weight).to(FLOAT).mul_(scale).mul_(self._scale)
 
 
 class _Product(torch.autograd.Function):
@@ -56,16 +59,18 @@ def _forward(layer: Any) -> Callable[[Tensor], Tensor]:
     ahead, back = _Matrix(weight), _Matrix(weight.t())
 
     def forward(x: Tensor) -> Tensor:
-        down = layer.lora_A["default"].weight
-        up = layer.lora_B["default"].weight * layer.scaling["default"]
-        product: Tensor = _Product.apply(x.reshape(-1, x.shape[-1]), down, up, ahead, back)
-        return product.view(*x.shape[:-1], -1)
+        down = layer.lora_A["default"].weight.to(FLOAT)
+        up = (layer.lora_B["default"].weight * layer.scaling["default"]).to(FLOAT)
+        product: Tensor = _Product.apply(x, down, up, ahead, back)
+        return product
 
     return forward
 
 
-def use_int8(model: nn.Module) -> None:
-    """Switch every LoRA layer of `model` to integer products. The stored weights don't change."""
+def use_int8(model: Any) -> None:
+    """Ready `model` for `packed.summed_loss` in FLOAT. The stored weights don't change."""
     for layer in model.modules():
         if isinstance(layer, LoraLinear):
             layer.forward = _forward(layer)
+    head = model.lm_head.weight.data.to(FLOAT)
+    model.lm_head.forward = lambda x: x @ head.t()

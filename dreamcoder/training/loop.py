@@ -11,10 +11,10 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
+from dreamcoder.training import int8
+from dreamcoder.training.packed import Example, summed_loss
 from dreamcoder.training.settings import Settings
 
-#: The token ids of an input and of its target.
-Example = tuple[list[int], list[int]]
 #: Told the steps done, the steps in all, and the recent loss.
 StepReport = Callable[[int, int, float | None], None]
 
@@ -23,12 +23,14 @@ _SECONDS_BETWEEN_CHECKPOINTS = 120
 _BATCHES_SORTED_TOGETHER = 50
 #: A CPU gains nothing from more examples at once, and pays for their padding.
 _CPU_PART = 4
+_PACKED_PART = 8
 
 
 def plan_batches(examples: Sequence[Example], settings: Settings) -> list[list[Example]]:
     """Every batch of the run, in order. A resumed run gets the same ones from the seed."""
     rng, size = random.Random(settings.seed), settings.batch_size
-    pool_size = size * _BATCHES_SORTED_TOGETHER
+    # Like lengths save padding, of which int8 training has none.
+    pool_size = size if settings.int8 else size * _BATCHES_SORTED_TOGETHER
     batches: list[list[Example]] = []
     for _ in range(math.ceil(settings.epochs)):
         order = rng.sample(list(examples), len(examples))
@@ -53,22 +55,31 @@ def _tensors(examples: Sequence[Example], device: torch.device) -> dict[str, tor
     }
 
 
-def add_gradients(network: Any, batch: Sequence[Example], size: int) -> torch.Tensor:
+def add_gradients(
+    network: Any, batch: Sequence[Example], size: int, *, packed: bool = False
+) -> torch.Tensor:
     """The gradient of the batch's mean loss, taken `size` examples at a time. Returns the loss."""
     ordered = sorted(batch, key=lambda example: len(example[0]))
     tokens, losses = sum(len(target) for _, target in batch), []
     for start in range(0, len(ordered), size):
         part = ordered[start : start + size]
-        share = sum(len(target) for _, target in part) / tokens
-        loss = network(**_tensors(part, network.device), use_cache=False).loss * share
+        if packed:
+            loss = summed_loss(network, part, int8.FLOAT) / tokens
+        else:
+            share = sum(len(target) for _, target in part) / tokens
+            loss = network(**_tensors(part, network.device), use_cache=False).loss * share
         loss.backward()
         losses.append(loss.detach())
     return torch.stack(losses).sum()
 
 
 class _Trainer(Trainer):
+    packed = False
+
     def training_step(self, _: Any, inputs: Any, *__: Any, **___: Any) -> torch.Tensor:
         batch = inputs["batch"]
+        if self.packed:
+            return add_gradients(self.model.train(), batch, _PACKED_PART, packed=True)
         size = _CPU_PART if self.args.device.type == "cpu" else len(batch)
         return add_gradients(self.model.train(), batch, size)
 
@@ -141,6 +152,9 @@ def fit(
         train_dataset=batches,
         callbacks=[watcher],
     )
+    if settings.int8 and device.type == "cpu":
+        int8.use_int8(network)
+        trainer.packed = True
     trainer.remove_callback(PrinterCallback)
     checkpoint = last_checkpoint(work)
     trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)

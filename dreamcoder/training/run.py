@@ -22,8 +22,8 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
 from dreamcoder.text import fingerprint
 from dreamcoder.training.destination import work_folder
-from dreamcoder.training.int8 import use_int8
-from dreamcoder.training.loop import Example, StepReport, fit, last_checkpoint
+from dreamcoder.training.loop import StepReport, fit, last_checkpoint
+from dreamcoder.training.packed import Example
 from dreamcoder.training.settings import Settings
 
 MAX_TOKENS = 1024
@@ -67,8 +67,6 @@ def train_model(
     shutil.rmtree(staged, ignore_errors=True)
     AutoTokenizer.from_pretrained(source).save_pretrained(work / "tokenizer")
     examples, used = _encode(dreams, target, work / "tokenizer", note)
-    if settings.int8 and place.type == "cpu":
-        use_int8(network)
     loss = fit(network, examples, settings, place, work, report)
     if loss is not None and not math.isfinite(loss):
         shutil.rmtree(work)

@@ -1,0 +1,82 @@
+"""T5's loss over examples laid end to end, so that no work is spent on padding.
+
+The layers are the network's own. Only attention has to know where an example ends.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+#: The token ids of an input and of its target.
+Example = tuple[list[int], list[int]]
+
+
+def summed_loss(network: Any, examples: Sequence[Example], dtype: torch.dtype) -> Tensor:
+    """The loss summed over all target tokens. Layers work in `dtype`, and their sum in fp32."""
+    config = network.config
+    sources = [source for source, _ in examples]
+    shifted = [[config.decoder_start_token_id, *target[:-1]] for _, target in examples]
+    encoded = _stack(network.encoder, sources, dtype)
+    decoded = _stack(network.decoder, shifted, dtype, (encoded, list(map(len, sources))))
+    if config.scale_decoder_outputs:
+        decoded = decoded * config.d_model**-0.5
+    labels = torch.tensor([token for _, target in examples for token in target])
+    return functional.cross_entropy(network.lm_head(decoded).float(), labels, reduction="sum")
+
+
+def _stack(
+    stack: Any,
+    rows: list[list[int]],
+    dtype: torch.dtype,
+    memory: tuple[Tensor, list[int]] | None = None,
+) -> Tensor:
+    def normed(norm: Any, x: Tensor) -> Tensor:
+        return functional.rms_norm(x, x.shape[1:], norm.weight, norm.variance_epsilon).to(dtype)
+
+    sizes = list(map(len, rows))
+    bias = stack.block[0].layer[0].SelfAttention.compute_bias(max(sizes), max(sizes))[0]
+    if memory:
+        bias = bias + torch.full_like(bias, -torch.inf).triu(1)
+    biases = [bias[:, :size, :size].to(dtype).contiguous() for size in sizes]
+    hidden: Tensor = stack.embed_tokens(torch.tensor([token for row in rows for token in row]))
+    drop = stack.dropout
+    hidden = drop(hidden)
+    for block in stack.block:
+        own, last = block.layer[0], block.layer[-1]
+        x = normed(own.layer_norm, hidden)
+        hidden = hidden + drop(_attend(own.SelfAttention, x, sizes, (x, sizes), biases))
+        if memory:
+            cross = block.layer[1]
+            x = normed(cross.layer_norm, hidden)
+            hidden = hidden + drop(_attend(cross.EncDecAttention, x, sizes, memory, None))
+        dense, x = last.DenseReluDense, normed(last.layer_norm, hidden)
+        gated = hasattr(dense, "wi_0")
+        x = dense.act(dense.wi_0(x)) * dense.wi_1(x) if gated else dense.act(dense.wi(x))
+        hidden = hidden + drop(dense.wo(drop(x)))
+    hidden = drop(normed(stack.final_layer_norm, hidden))
+    return hidden
+
+
+def _attend(
+    layer: Any,
+    x: Tensor,
+    sizes: list[int],
+    memory: tuple[Tensor, list[int]],
+    biases: list[Tensor] | None,
+) -> Tensor:
+    def heads(rows: Tensor, sizes: list[int]) -> list[Tensor]:
+        parts = rows.unflatten(1, (layer.n_heads, -1)).split(sizes)
+        return [part.transpose(0, 1).contiguous() for part in parts]
+
+    keys, values = (heads(project(memory[0]), memory[1]) for project in (layer.k, layer.v))
+    mixed = []
+    for index, query in enumerate(heads(layer.q(x), sizes)):
+        scores = query @ keys[index].mT
+        shares = (scores.add_(biases[index]) if biases else scores).softmax(-1)
+        shares = functional.dropout(shares, layer.dropout, layer.training)
+        mixed.append((shares @ values[index]).transpose(0, 1))
+    result: Tensor = layer.o(torch.cat(mixed).flatten(1))
+    return result
