@@ -145,11 +145,11 @@ def _chat(llm: str, server: Server, device: str, max_tokens: int, reports: int) 
 def _t5_row(
     model: "ModelFolder", tests: list[CodedDream], device: str, seed: int
 ) -> dict[str, Any]:
-    from dreamcoder.coders.t5 import T5Coder
+    from dreamcoder.coders.t5 import T5Coder, nearest_device
     from dreamcoder.evaluation.few_shot import result_row
     from dreamcoder.evaluation.matching import make_pair
 
-    coder = T5Coder(model, note, device=device if "cuda" in device or device == "auto" else "cpu")
+    coder = T5Coder(model, note, device=nearest_device(device))
     dreams = [row.dream for row in tests]
     coder.code(dreams[:1])  # So that converting the model isn't timed.
     started = time.perf_counter()

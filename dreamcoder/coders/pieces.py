@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from dreamcoder.records import Character, Coding, Emotion
 from dreamcoder.scheme.codes import is_human
+from dreamcoder.scheme.pairing import contradict
 from dreamcoder.text import without_possessive
 
 Span = tuple[int, int]
@@ -90,9 +91,7 @@ def _same(known: Character, new: Character) -> bool:
     old, words = _words(known), _words(new)
     if not old or not words:
         return known.code == new.code
-    if (known.code[0] in "246") != (new.code[0] in "246") or new.code[0] == "8":
-        return False
-    if is_human(new.code) and {known.code[1], new.code[1]} == {"M", "F"}:
+    if contradict(known.code, new.code) or new.code[0] == "8":
         return False
     if _is_pronoun(new):
         return is_human(known.code) == is_human(new.code)

@@ -173,6 +173,11 @@ class T5Coder:
         return CodedDream(dream, coding, f"{REVIEW}: {', '.join(doubts)}" if doubts else OK, coder)
 
 
+def nearest_device(name: str) -> str:
+    """The default backend's device for one of torch's. It has none for an Apple GPU."""
+    return name if name == "auto" or name.startswith("cuda") else "cpu"
+
+
 def _batches(work: list[_Piece]) -> Iterator[list[_Piece]]:
     """Pieces of like length together, the longest first, so that the cores finish together."""
     ordered = sorted(work, key=lambda piece: -len(piece.tokens))

@@ -121,8 +121,8 @@ def text_column(table: Table, given: str | None, ignore: list[str | None]) -> st
         return table.named(given, "--text-column")
     found = text_candidates(table, ignore)
     if len(found) == 1:
-        hinted = [n for n in prose_lengths(table) if _HINT.search(normal(n))]
-        if others := [name for name in hinted if name not in (*found, *ignore)]:
+        hinted = [n for n in table.header if _HINT.search(normal(n)) and n not in (*found, *ignore)]
+        if hinted and (others := [name for name in prose_lengths(table) if name in hinted]):
             table.notes.append(f"the text in {listing(others)} is not coded (--text-column).")
         return found[0]
     problem = "the reports could be in" if found else "no column holds reports. Its columns are"

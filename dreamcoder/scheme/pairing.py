@@ -8,11 +8,14 @@ from dreamcoder.scheme.codes import is_human, merge
 T = TypeVar("T")
 
 
+def contradict(first: str, second: str) -> bool:
+    """Whether one is a group and the other is not, or one is male and the other female."""
+    return (first[0] in "246") != (second[0] in "246") or {first[1], second[1]} == {"M", "F"}
+
+
 def character_likeness(first: str, second: str) -> int:
     """Higher for more shared classes; 0 where they can hardly be one character."""
-    if (first[0] in "246") != (second[0] in "246") or is_human(first) != is_human(second):
-        return 0
-    if is_human(first) and {first[1], second[1]} == {"M", "F"}:
+    if contradict(first, second) or is_human(first) != is_human(second):
         return 0
     pairs = zip(first + merge(first), second + merge(second), strict=True)
     return 1 + sum(a == b for a, b in pairs) + 4 * (first == second)

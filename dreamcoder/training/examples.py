@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.formats import target_format
-from dreamcoder.coders.t5 import WINDOW, T5Coder
+from dreamcoder.coders.t5 import WINDOW, T5Coder, nearest_device
 from dreamcoder.coders.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import Character, CodedDream, Coding, Emotion
@@ -51,7 +51,7 @@ def prepare(
     note(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
     for window in WINDOW, _CLOSE_READING:
         waiting = [index for index, row in enumerate(rows) if _untied(row)]
-        coder = T5Coder(model, note, device=device if "cuda" in device else "cpu", window=window)
+        coder = T5Coder(model, note, device=nearest_device(device), window=window)
         for index, guess in zip(waiting, coder.code([rows[i].dream for i in waiting]), strict=True):
             rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
     kept, untied = [row for row in rows if not _untied(row)], sum(map(_untied, rows))
