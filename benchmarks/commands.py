@@ -4,30 +4,13 @@ Run it on an idle Linux machine. The tables for `stats` are random, from a fixed
 """
 
 import csv
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from timing import measure
+
 SAMPLES = Path(__file__).parent.parent / "sample_dreams"
-
-
-def measure(label: str, *arguments: object, repeats: int = 1) -> None:
-    """Prints the median time and the highest memory."""
-    command = [sys.executable, "-m", "dreamcoder", *map(str, arguments)]
-    seconds, kilobytes = [], []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"Failed: {' '.join(command)}")
-        seconds.append(time.perf_counter() - started)
-        kilobytes.append(usage.ru_maxrss)
-    print(f"{label:<44}{sorted(seconds)[repeats // 2]:7.2f} s{max(kilobytes) / 1000:7.0f} MB")
 
 
 def write_coded(path: Path, dreams: int, series: int) -> None:
