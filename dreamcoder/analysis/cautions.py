@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from dreamcoder.analysis.model_error import UNMEASURED
 from dreamcoder.analysis.summary import Study, Summary
 from dreamcoder.errors import listing, plural
 from dreamcoder.files.names import has_role
@@ -90,9 +91,25 @@ def _comparison_cautions(study: Study, summaries: list[Summary]) -> Iterator[str
                 f"{listing(s.group.name for s in shared)} and {study.reference.group.name} have "
                 "dreams in common, but the tests assume separate samples."
             )
-    guessed = [any(corpus.rows[p].is_model_guess for p in s.group.members) for s in summaries]
-    if any(guessed) and not (study.reference and all(guessed)):
+    yield from _model_cautions(study, summaries)
+
+
+def _model_cautions(study: Study, summaries: list[Summary]) -> Iterator[str]:
+    verdicts = {v for s in summaries for found in s.verdicts.values() for v in found.values()}
+    if UNMEASURED in verdicts:
         yield (
-            "Model codes are compared with human ones, so a small difference may be the model's "
-            "own error. Measure that on a sample of your dreams with `dreamcoder evaluate`."
+            "Codes are compared whose model has no measured error, so any difference may be the "
+            "model's own. Measure it with `dreamcoder evaluate --model FOLDER --record-errors`, "
+            "then give `stats` that --model."
+        )
+    if verdicts - {UNMEASURED}:
+        yield (
+            "Model codes are compared with human ones or another model's. A difference that the "
+            "model's own error could explain is marked inconclusive."
+        )
+    rows = (study.corpus.rows[place] for s in summaries for place in s.group.members)
+    if not verdicts and any(row.is_model_guess for row in rows):
+        yield (
+            "One model coded both sides. Its error cancels only as far as it is the same in both, "
+            "and it differs between dreamers, above all for family and friends."
         )

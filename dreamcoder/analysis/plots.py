@@ -26,6 +26,7 @@ _STYLE: Any = {
     "text.parse_math": False,
     "savefig.dpi": 300,
 }
+_DOUBTED: Any = {"hatch": "/////", "edgecolor": "white", "linewidth": 0}
 _PANELS = {
     "status": "Status (% of characters)",
     "gender": "Gender (% of humans)",
@@ -88,7 +89,8 @@ def plot_profile(study: Study, path: Path) -> None:
                     if result is None or result.h is None:
                         axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")
                         continue
-                    axes.barh(row + offset, result.h, thickness, color=_COLOURS[colour])
+                    look = _DOUBTED if summary.doubted(name, measure.key) else {}
+                    axes.barh(row + offset, result.h, thickness, color=_COLOURS[colour], **look)
                     if result.low is not None:
                         axes.hlines(row + offset, result.low, result.high, "black", linewidth=0.8)
             axes.axvline(0, color="black", linewidth=0.8)
@@ -99,6 +101,8 @@ def plot_profile(study: Study, path: Path) -> None:
         reach = max(map(abs, axes.get_xlim()))
         axes.set(xlim=(-reach, reach), ylim=(len(measures) - 0.4, -0.6))
         axes.set_yticks(range(len(measures)), [measure.label for measure in measures])
+        if any(s.doubted(name, m.key) for _, s in shown for name in s.verdicts for m in measures):
+            figure.supxlabel("Hatched: the model's own error could explain it.", size=8)
         _finish(figure, shown, path)
 
 

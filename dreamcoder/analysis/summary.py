@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dreamcoder.analysis import comparison
+from dreamcoder.analysis import comparison, model_error
 from dreamcoder.analysis.comparison import Comparison, Estimate
 from dreamcoder.analysis.counts import Counts, count
 from dreamcoder.analysis.grouping import Choice, Corpus, Group, make_groups, reference_group
@@ -35,11 +35,15 @@ class Against:
     sex_column: str | None = None
     group: str | None = None
     seed: int = 0
+    model_errors: model_error.ErrorRanges = field(default_factory=dict)
 
 
 @dataclass
 class Summary:
-    """`comparisons` has an entry for each reference: "male", "female" or "against"."""
+    """`comparisons` has an entry for each reference: "male", "female" or "against".
+
+    So has `verdicts`, where a model coded more of one side than of the other.
+    """
 
     group: Group
     scheme: str
@@ -47,6 +51,11 @@ class Summary:
     words: Estimate
     values: dict[str, Estimate | None]
     comparisons: dict[str, dict[str, Comparison]] = field(default_factory=dict)
+    verdicts: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def doubted(self, reference: str, key: str) -> bool:
+        """Whether a difference may be a model's error."""
+        return self.verdicts.get(reference, {}).get(key) not in (None, model_error.BEYOND)
 
     def reason(self, measure: Measure) -> str:
         """Why a measure has no value, if it hasn't."""
@@ -119,7 +128,20 @@ def analyse(rows: Sequence[CodedDream], choice: Choice, against: Against, note: 
             summary.comparisons[name] = comparison.with_holm(
                 {k: c for k, c in results.items() if c}
             )
+        _judge(study, summary, against.model_errors)
     return study
+
+
+def _judge(study: Study, summary: Summary, known: model_error.ErrorRanges) -> None:
+    sides = summary.group.members, study.reference.group.members if study.reference else []
+    sample, reference = ([study.corpus.rows[place] for place in side] for side in sides)
+    if shares := model_error.model_shares(sample, reference):
+        for name, results in summary.comparisons.items():
+            summary.verdicts[name] = {
+                m.key: model_error.verdict(m.key, result, shares, known)
+                for m in CORE
+                if (result := results.get(m.key)) and result.h is not None
+            }
 
 
 def _count(corpus: Corpus, groups: list[Group], note: Note) -> tuple[Counts, list[str]]:

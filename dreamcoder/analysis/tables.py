@@ -31,8 +31,11 @@ def statistics(study: Study) -> tuple[list[str], Records]:
                 if result := results.get(str(record["indicator"])):
                     record |= {f"{name}_{p}": getattr(result, p) for p in COMPARISON_FIELDS}
                     record |= {"resampled": summary.unit, "against": study.reference_label(name)}
+            for name, verdicts in summary.verdicts.items():
+                record[f"{name}_verdict"] = verdicts.get(str(record["indicator"]))
             records.append(common | record)
-    return [*columns, *(f"by_{name}" for name in keys)], records
+    columns += [f"by_{name}" for name in keys]
+    return [*columns, *(f"{name}_verdict" for name in study.references)], records
 
 
 def _records(summary: Summary, indicators: list[Measure]) -> Iterator[dict[str, object]]:

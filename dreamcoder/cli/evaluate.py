@@ -79,20 +79,29 @@ def evaluate(
     save_predictions: Annotated[
         Path | None, Option(help="Keep the model's codes as .xlsx, .csv or .jsonl.")
     ] = None,
+    record_errors: Annotated[
+        bool,
+        Option("--record-errors", help="Keep the indicators' errors in --model, for `stats`."),
+    ] = False,
     seed: options.Seed = 0,
     force: options.Force = False,
 ) -> None:
     """Score a model, or a second coder, against human codes."""
     from dreamcoder.cli.evaluate_view import show_report
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.evaluation import leakage, matching
+    from dreamcoder.evaluation import leakage, matching, recording
     from dreamcoder.evaluation.report import build_report, write_report
     from dreamcoder.files.output import check_output
     from dreamcoder.files.reading import read_coded
     from dreamcoder.reports.saving import CODED_FORMATS, save_coded
     from dreamcoder.selection import check_series, human_coded
 
-    _check_choices(running, folding, training, predictions)
+    _check_choices(running, folding, training, predictions, record_errors)
+    if record_errors and (not running.model or predictions or include_trained):
+        raise DreamcoderError(
+            "--record-errors needs --model, and reports that it codes now and wasn't trained on: "
+            "leave out --predictions and --include-trained."
+        )
     inputs = [path for path in (gold, predictions, versus) if path]
     for path, formats in (output, (".xlsx",)), (save_predictions, CODED_FORMATS):
         if path:
@@ -109,26 +118,20 @@ def evaluate(
 
     other = matching.read_other(versus, None, reading, note) if versus else None
     unmatched: dict[str, list[str]] = {}
-    seen_included = 0
+    model, seen = ModelFolder.open(running.model), dict[int, bool]()
     if folding.protocol:
         found = _run_protocol(rows, sorted(wanted), folding, training, running, seed)
+    elif predictions:
+        if predictions.resolve() == gold.resolve() and predictions_sheet == source.sheet:
+            note("GOLD and the predictions are the same table, so they agree by definition.")
+        table = matching.read_other(predictions, predictions_sheet, reading, note)
+        found, unmatched = matching.partners(everything, rows, table, note)
+        seen = leakage.seen_in_table(model, rows, found, bool(running.model), note)
+        found = {p: found[p] for p in leakage.leave_out_seen(seen, include_trained, note)}
     else:
-        model = ModelFolder.open(running.model)
-        if predictions:
-            if predictions.resolve() == gold.resolve() and predictions_sheet == source.sheet:
-                note("GOLD and the predictions are the same table, so they agree by definition.")
-            table = matching.read_other(predictions, predictions_sheet, reading, note)
-            found, unmatched = matching.partners(everything, rows, table, note)
-            seen = leakage.seen_in_table(model, rows, found, bool(running.model), note)
-        else:
-            found, seen = {}, dict(enumerate(leakage.seen_by(model, rows)))
+        seen = dict(enumerate(leakage.seen_by(model, rows)))
         places = leakage.leave_out_seen(seen, include_trained, note)
-        seen_included = sum(seen[place] for place in places)
-        if not predictions:
-            found = dict(
-                zip(places, running.code(model, [rows[p].dream for p in places]), strict=True)
-            )
-        found = {place: found[place] for place in places}
+        found = dict(zip(places, running.code(model, [rows[p].dream for p in places]), strict=True))
     if save_predictions:
         save_coded(save_predictions, list(found.values()), {"Input": gold.name})
 
@@ -141,13 +144,16 @@ def evaluate(
         coder=listing(coders, 6) or (predictions or gold).name,
         protocol=folding.protocol,
         paper_conditions=paper,
-        trained_on_included=seen_included,
+        trained_on_included=sum(seen.get(place, False) for place in found),
         unmatched=unmatched,
     )
     if empty := report["empty_predictions"]:
         note(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
     if other:
         report |= _versus(everything, [rows[p] for p in found], pairs, other, scheme, pair_by)
+    if record_errors:
+        recording.record_errors(model, report)
+        note(f"Recorded the indicators' errors in {model.path}.")
     if output:
         write_report(output, report, pairs)
         note(f"Wrote {output}.")
@@ -158,9 +164,9 @@ def evaluate(
 
 
 def _check_choices(
-    running: Running, folding: Protocol, training: Training, predictions: Path | None
+    running: Running, folding: Protocol, training: Training, predictions: Path | None, record: bool
 ) -> None:
-    if folding.protocol and (predictions or running.model):
+    if folding.protocol and (predictions or (running.model and not record)):
         raise DreamcoderError(
             "A --protocol trains its own models. Leave out --predictions and --model; "
             "name its starting model with --from or --base."
@@ -180,11 +186,14 @@ def _run_protocol(
     seed: int,
 ) -> dict[int, CodedDream]:
     """With `series`, only those are left out in turn. k-fold takes no `series`."""
-    from dreamcoder.evaluation import leakage, protocols
+    from dreamcoder.coders.folder import ModelFolder
+    from dreamcoder.evaluation import leakage, protocols, recording
     from dreamcoder.selection import human_coded
     from dreamcoder.training.variants import starting_point
 
     settings, start, _ = starting_point(training.stages(seed)[0].settings, training.start)
+    if running.model:
+        recording.check_same_recipe(ModelFolder.open(running.model), settings, start)
     if folding.protocol == "series":
         folds, identity = protocols.series_folds(rows, series), list[object]()
     elif series:

@@ -60,6 +60,12 @@ def stats(
     against: Annotated[
         str | None, Option(help="Compare with a group, a series or COLUMN=VALUE.")
     ] = None,
+    model: Annotated[
+        list[Path] | None,
+        Option(
+            help="Your own model that coded these, for its errors; repeatable.", metavar="FOLDER"
+        ),
+    ] = None,
     seed: options.Seed = 0,
     form: Annotated[
         Literal["table", "csv", "json"], Option("--format", help="What to print.")
@@ -86,6 +92,7 @@ def stats(
     from dreamcoder.analysis.grouping import Choice
     from dreamcoder.analysis.summary import Against, analyse
     from dreamcoder.cli.stats_view import show_study
+    from dreamcoder.coders.folder import ModelFolder
     from dreamcoder.files.output import STDOUT, check_output
     from dreamcoder.reports import saving, study_files
 
@@ -105,8 +112,10 @@ def stats(
     rows = study_files.read_records(files, options.read_options(source, codes), note)
     given = {name: value for name, value in vars(choosing).items() if value is not None}
     counts_only = (per or names) and not plot
-    comparing = Against("none") if counts_only else Against(norms, sex_column, against, seed)
-    study = analyse(rows, Choice(**given), comparing, note)
+    manifests = (ModelFolder.open(path).manifest for path in (None, *(model or ())))
+    errors = {manifest.coder: manifest.error_ranges() for manifest in manifests}
+    comparing = Against(norms, sex_column, against, seed, errors)
+    study = analyse(rows, Choice(**given), Against("none") if counts_only else comparing, note)
     warnings = [] if names else list(cautions(study))
     if plot:
         from dreamcoder.analysis import plots

@@ -87,6 +87,8 @@ def _show_indicators(
     if reference:
         title += f" against {study.reference_label(reference)}, resampling {summary.unit}"
         header += ["ref.", "h", "z", "p", "95% interval", "p(res)", "p(Holm)"]
+    verdicts = summary.verdicts.get(reference, {})
+    header += ["verdict"] if verdicts else []
     rows, missing = [], dict[str, list[str]]()
     for measure in indicators:
         estimate, spec = summary.values[measure.key], ".2f" if measure.is_rate else ".0%"
@@ -108,6 +110,7 @@ def _show_indicators(
                 p_value(c.p_resampled),
                 p_value(c.p_holm),
             ]
+            row += [verdicts[measure.key]] if measure.key in verdicts else []
         rows.append(row + ["-"] * (len(header) - len(row)))
     notes = [f"{', '.join(labels)}: {reason}." for reason, labels in missing.items()]
     show_table(title, header, rows, below=notes)

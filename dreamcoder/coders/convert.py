@@ -14,7 +14,7 @@ from dreamcoder.errors import DreamcoderError
 
 def convert(model: ModelFolder, output: Path) -> None:
     base = weights.base_folder(model)
-    network = weights.load_model(model, merge=True)
+    network = weights.load_for_coding(model)
 
     class Converter(TransformersConverter):
         def load_model(self, *_: Any, **__: Any) -> Any:

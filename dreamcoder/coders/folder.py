@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any
 
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.output import atomically
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -21,7 +22,11 @@ FILES = {
 
 @dataclass(frozen=True)
 class Manifest:
-    """What a model is. `runs` has the settings of each training run behind it, oldest first."""
+    """What a model is. `runs` has the settings of each training run behind it, oldest first.
+
+    `errors` has, for each indicator, h of the model minus human coders, with its interval: over
+    all test dreams, and in each `series`. A folder may lack the fields that have a default.
+    """
 
     name: str
     weights: str
@@ -32,15 +37,31 @@ class Manifest:
     scheme: str
     runs: list[dict[str, Any]]
     fingerprints: list[str]
+    stop_bias: float = 0.0
+    errors: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def coder(self) -> str:
         """The model's name and version, as the `coder` column gives them."""
         return f"{self.name} {self.sha256[:8]}"
 
+    def error_ranges(self) -> dict[str, tuple[float, float]]:
+        """From the lowest to the highest of: none, the pooled interval, and each series' error."""
+        ranges = {}
+        for key, error in self.errors.items():
+            seen = [
+                0,
+                error["low"],
+                error["high"],
+                *(s["h"] for s in dict(error["series"]).values()),
+            ]
+            ranges[key] = min(seen), max(seen)
+        return ranges
+
     def write(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION} | asdict(self)
-        (folder / MANIFEST).write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+        with atomically(folder / MANIFEST) as draft:
+            draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
 def file_digest(path: Path) -> str:
@@ -76,6 +97,7 @@ class ModelFolder:
         """A name that changes whenever the model's answers could."""
         manifest = self.manifest
         parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
+        parts += [str(manifest.stop_bias)] if manifest.stop_bias else []
         parts += [file_digest(self.path / name) for name in FILES[manifest.weights][1:]]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
 
@@ -94,14 +116,19 @@ def _read_manifest(folder: Path) -> Manifest:
                 f"{folder} is in model format {version}, and this dreamcoder reads up to "
                 f"{FORMAT_VERSION}. Upgrade dreamcoder."
             )
+        values = {}
         for entry in fields(Manifest):
-            kind: Any = list if get_origin(entry.type) is list else entry.type
-            if not isinstance(content[entry.name], kind):
-                raise KeyError(entry.name)
+            if entry.name in content or entry.default is entry.default_factory is MISSING:
+                kind: Any = {"runs": list, "fingerprints": list, "errors": dict}.get(entry.name)
+                if not isinstance(content[entry.name], kind or entry.type):
+                    raise KeyError(entry.name)
+                values[entry.name] = content[entry.name]
         if content["weights"] not in FILES:
             raise KeyError("weights")
+        manifest = Manifest(**values)
+        manifest.error_ranges()
     except (ValueError, KeyError, TypeError) as error:
         raise DreamcoderError(
             f"{path} is damaged or is not dreamcoder's (at {error}). Copy the model folder again."
         ) from error
-    return Manifest(**{entry.name: content[entry.name] for entry in fields(Manifest)})
+    return manifest

@@ -13,7 +13,7 @@ from dreamcoder.coders.folder import ModelFolder
 class TorchEngine:
     def __init__(self, model: ModelFolder, device: str) -> None:
         self._device = weights.pick_device(device)
-        self._network = weights.load_model(model, merge=True).to(self._device).eval()
+        self._network = weights.load_for_coding(model).to(self._device).eval()
 
     def generate(self, batches: Sequence[Batch]) -> Generator[tuple[int, list[Generation]]]:
         for index, batch in enumerate(batches):

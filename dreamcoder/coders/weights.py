@@ -98,6 +98,16 @@ def load_model(model: ModelFolder, *, merge: bool, **config: Any) -> Any:
     return adapted.merge_and_unload() if merge else adapted
 
 
+def load_for_coding(model: ModelFolder) -> Any:
+    """The merged model, with its manifest's bias on the token that ends an answer."""
+    network = load_model(model, merge=True)
+    if model.manifest.stop_bias:
+        bias = torch.zeros(network.lm_head.out_features)
+        bias[network.config.eos_token_id] = model.manifest.stop_bias
+        network.lm_head.bias = torch.nn.Parameter(bias)
+    return network
+
+
 def pick_device(name: str) -> torch.device:
     """`auto` is a CUDA GPU where there is one, else the CPU."""
     if name == "auto":

@@ -1,0 +1,123 @@
+"""A model's measured errors: how they get into its manifest, and what `stats` makes of them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dreamcoder.analysis.measures import CORE
+from dreamcoder.coders.folder import SHIPPED, ModelFolder
+from tests.helpers import CAFE, SNOW, STATION, read_sheet, write_csv
+
+HEADER = ["series", "id", "text", "characters", "emotions", "status", "coder"]
+
+
+def rows(series, animals, coder, status="ok", dreams=400):
+    """Each dream has one character: an animal in this share of them, else a man."""
+    return [
+        [series, n, SNOW, "1ANI" if n < animals * dreams else "1MKA", "D AP", status, coder]
+        for n in range(dreams)
+    ]
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """A model that finds up to h = 0.5 too many animals, and never too few."""
+    folder = shutil.copytree(SHIPPED, tmp_path / "lab")
+    content = json.loads((folder / "manifest.json").read_text())
+    error = {"h": 0.2, "low": 0.1, "high": 0.3, "series": {"a": {"h": 0.5}}}
+    content |= {"name": "lab", "errors": {"animal": error}}
+    (folder / "manifest.json").write_text(json.dumps(content))
+    return ModelFolder.open(folder)
+
+
+@pytest.mark.parametrize(
+    ("by_model", "by_hand", "against", "verdict"),
+    [
+        (0.7, 0.5, "hand", "inconclusive"),
+        (0.7, 0.5, "model", "inconclusive"),
+        (0.3, 0.5, "hand", "beyond model error"),
+        (0.3, 0.5, "model", "beyond model error"),
+        (0.95, 0.5, "hand", "beyond model error"),
+        (0.5, 0.5, "hand", "inconclusive"),
+    ],
+)
+def test_the_error_has_a_size_and_a_direction(run, lab, by_model, by_hand, against, verdict):
+    both = rows("model", by_model, lab.manifest.coder) + rows("hand", by_hand, "Coder A")
+    write_csv("t.csv", [HEADER, *both])
+    result = run("stats", "t.csv", "--against", against, "--model", "lab", "--format", "csv")
+    assert (
+        result.row("animal", "model" if against == "hand" else "hand")["against_verdict"] == verdict
+    )
+
+
+def test_checked_rows_carry_no_model_error(run, lab):
+    def verdict(checked):
+        coded = rows("model", 0.7, lab.manifest.coder)
+        for row in coded[:checked]:
+            row[5] = "checked"
+        write_csv("t.csv", [HEADER, *coded, *rows("hand", 0.5, "")])
+        result = run("stats", "t.csv", "--against", "hand", "--model", "lab", "--format", "csv")
+        return result.row("animal", "model")["against_verdict"]
+
+    assert [verdict(n) for n in (0, 360, 400)] == ["inconclusive", "beyond model error", ""]
+
+
+def test_one_model_on_both_sides_gets_a_warning_only(run, lab):
+    coder = lab.manifest.coder
+    write_csv("t.csv", [HEADER, *rows("a", 0.7, coder), *rows("b", 0.5, coder)])
+    result = run("stats", "t.csv", "--against", "b", "--format", "csv")
+    assert result.row("animal", "a")["against_verdict"] == ""
+    assert "One model coded both sides" in result.err
+
+
+def test_the_shipped_errors_hold_for_the_shipped_model_alone(run):
+    shipped = ModelFolder.open().manifest
+    assert list(shipped.errors) == [measure.key for measure in CORE]
+    assert all(len(error["series"]) == 5 for error in shipped.errors.values())
+    write_csv("t.csv", [HEADER, *rows("a", 0.04, shipped.coder), *rows("b", 0.04, "lab 0123abcd")])
+    options = "stats", "t.csv", "--norms", "female"
+    result = run(*options, "--format", "csv", "-o", "s.xlsx", "--plot", "h.svg")
+    assert result.row("animal", "a")["female_verdict"] == "inconclusive"
+    assert result.row("male_female", "a")["female_verdict"] == "beyond model error"
+    assert result.row("male_female", "b")["female_verdict"] == "error not measured"
+    assert "--record-errors" in result.err
+    assert "inconclusive" in {r["female_verdict"] for r in read_sheet("s.xlsx", "Summary", 1)}
+    assert "Hatched" in Path("h.svg").read_text(encoding="utf-8")
+    shown = run(*options, "--series", "a").out.splitlines()
+    assert any(line.startswith("Animal") and "inconclusive" in line for line in shown)
+
+
+def test_evaluate_records_the_errors_that_it_reports(run, lab):
+    gold = [["series", "text", "characters"], ["x", STATION, "1FMA; 1ANI"], ["y", CAFE, "1FTA"]]
+    write_csv("gold.csv", gold)
+    command = "evaluate", "gold.csv", "--record-errors", "--format", "json"
+    assert "needs --model" in run(*command, code=2).err
+    assert "--include-trained" in run(*command, "--model", "lab", "--include-trained", code=2).err
+    refused = run(*command, "--model", "lab", "--protocol", "series", code=2)
+    assert "not trained as these folds are" in refused.err
+    report = json.loads(run(*command, "--model", "lab").out)
+    after = ModelFolder.open("lab")
+    animal = after.manifest.errors["animal"]
+    assert animal["h"] == round(report["indicators"]["animal"]["h"], 3)
+    assert animal["series"]["x"]["h"] < 0 < animal["series"]["y"]["h"]
+    assert "negative_emotions" not in after.manifest.errors
+    assert (after.key, after.manifest.coder) == (lab.key, lab.manifest.coder)
+
+
+@pytest.mark.parametrize("errors", [[], {"animal": 1}, {"animal": {"low": "a", "high": 1}}])
+def test_damaged_errors_are_refused(run, lab, errors):
+    path = lab.path / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"errors": errors}))
+    write_csv("t.csv", [HEADER, *rows("a", 0.5, "")])
+    assert "damaged" in run("stats", "t.csv", "--model", "lab", code=2).err
+
+
+def test_a_manifest_with_only_the_required_fields_opens(lab):
+    path = lab.path / "manifest.json"
+    required = "format_version name weights sha256 base revision target scheme runs fingerprints"
+    content = json.loads(path.read_text())
+    path.write_text(json.dumps({key: content[key] for key in required.split()}))
+    manifest = ModelFolder.open(lab.path).manifest
+    assert (manifest.errors, manifest.stop_bias) == ({}, 0)
