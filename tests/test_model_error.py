@@ -120,4 +120,4 @@ def test_a_manifest_with_only_the_required_fields_opens(lab):
     content = json.loads(path.read_text())
     path.write_text(json.dumps({key: content[key] for key in required.split()}))
     manifest = ModelFolder.open(lab.path).manifest
-    assert (manifest.errors, manifest.stop_bias) == ({}, 0)
+    assert (manifest.errors, manifest.biases) == ({}, {})

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,28 @@ def test_the_shipped_adapter_can_be_trained_further(run, lessons):
     assert set(manifest().fingerprints) == {*shipped.fingerprints, fingerprint(STATION)}
     assert manifest().coder != shipped.coder
     assert manifest().runs[:-1] == shipped.runs
+    assert shipped.errors and not manifest().errors
+    assert manifest().biases == shipped.biases
+
+
+def test_a_bias_moves_the_answers_of_both_backends(run):
+    shutil.copytree(SHIPPED, "model")
+    replace(manifest(), biases={"mother": -100}).write(Path("model"))
+    assert ModelFolder.open("model").key != ModelFolder.open().key
+    write_csv("t.csv", [["text"], [STATION]])
+    for backend in "ctranslate2", "transformers":
+        (row,) = run("annotate", "t.csv", "--model", "model", "--backend", backend, "-o", "-").rows
+        assert "1MOA" in row["characters"] and "1FMA" not in row["characters"]
+
+
+@pytest.mark.parametrize(
+    ("biases", "message"),
+    [("{ 'dead group' = 1 }", "isn't one token"), ("{ dead = 'up' }", "number"), ("1", "kind")],
+)
+def test_unusable_biases_are_refused_before_training(run, lessons, tiny_base, biases, message):
+    Path("r.toml").write_text(f"base = '{tiny_base}'\nbiases = {biases}")
+    refusal = run("train", lessons, "--recipe", "r.toml", "-o", "model", code=2).err
+    assert message in refusal and "Training" not in refusal
 
 
 def test_two_first_runs_at_once_share_one_conversion(run, lessons, tiny_base, own_cache):
@@ -104,8 +127,8 @@ def test_the_committed_models_are_the_recipes():
     stages = read_recipe(ROOT / "recipes" / "shipped.toml")
     shipped = manifest(SHIPPED)
     for stage, made in zip(stages, shipped.runs, strict=True):
-        assert vars(stage.settings).items() <= made.items()
-    assert manifest(ROOT / "models" / "stage-one").runs == shipped.runs[:1]
+        assert stage.settings.recorded().items() <= made.items()
+    assert manifest(ROOT / "models" / "stage-one").runs == shipped.runs[:-1]
     assert (SHIPPED / "adapter_model.safetensors").stat().st_size <= 30e6
 
 

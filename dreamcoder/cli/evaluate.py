@@ -1,7 +1,7 @@
 """`dreamcoder evaluate`."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -210,7 +210,7 @@ def _run_protocol(
             human_coded(lessons, note, whole=True), folder, named, start, running.device
         )
 
-    identity += [folding.protocol, asdict(settings), start and start.key, running.backend]
+    identity += [folding.protocol, settings.recorded(), start and start.key, running.backend]
     found = protocols.run_folds(rows, folds, folding.runs, identity, train, running.code, note)
     note(f"The predictions are in {folding.runs / protocols.PREDICTIONS}, for --versus.")
     return found

@@ -5,6 +5,7 @@ import json
 from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
+from types import GenericAlias
 from typing import Any
 
 from dreamcoder.errors import DreamcoderError
@@ -24,6 +25,7 @@ FILES = {
 class Manifest:
     """What a model is. `runs` has the settings of each training run behind it, oldest first.
 
+    `biases` are added to the logits of single words when the model codes.
     `errors` has, for each indicator, h of the model minus human coders, with its interval: over
     all test dreams, and in each `series`. A folder may lack the fields that have a default.
     """
@@ -37,7 +39,7 @@ class Manifest:
     scheme: str
     runs: list[dict[str, Any]]
     fingerprints: list[str]
-    stop_bias: float = 0.0
+    biases: dict[str, float] = field(default_factory=dict)
     errors: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
@@ -62,6 +64,12 @@ class Manifest:
         content = {"format_version": FORMAT_VERSION} | asdict(self)
         with atomically(folder / MANIFEST) as draft:
             draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+
+
+def are_biases(value: object) -> bool:
+    return isinstance(value, dict) and all(
+        isinstance(bias, int | float) and abs(bias) <= 100 for bias in value.values()
+    )
 
 
 def file_digest(path: Path) -> str:
@@ -97,7 +105,7 @@ class ModelFolder:
         """A name that changes whenever the model's answers could."""
         manifest = self.manifest
         parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
-        parts += [str(manifest.stop_bias)] if manifest.stop_bias else []
+        parts += [f"{word}{bias:+}" for word, bias in sorted(manifest.biases.items())]
         parts += [file_digest(self.path / name) for name in FILES[manifest.weights][1:]]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
 
@@ -119,14 +127,18 @@ def _read_manifest(folder: Path) -> Manifest:
         values = {}
         for entry in fields(Manifest):
             if entry.name in content or entry.default is entry.default_factory is MISSING:
-                kind: Any = {"runs": list, "fingerprints": list, "errors": dict}.get(entry.name)
-                if not isinstance(content[entry.name], kind or entry.type):
+                kind: Any = entry.type
+                if isinstance(kind, GenericAlias):
+                    kind = kind.__origin__
+                if not isinstance(content[entry.name], kind):
                     raise KeyError(entry.name)
                 values[entry.name] = content[entry.name]
         if content["weights"] not in FILES:
             raise KeyError("weights")
         manifest = Manifest(**values)
         manifest.error_ranges()
+        if not are_biases(manifest.biases):
+            raise KeyError("biases")
     except (ValueError, KeyError, TypeError) as error:
         raise DreamcoderError(
             f"{path} is damaged or is not dreamcoder's (at {error}). Copy the model folder again."

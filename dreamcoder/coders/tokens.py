@@ -18,3 +18,11 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer
+
+
+def word_token(tokenizer: Tokenizer, word: str) -> int:
+    """The id of a word that is one token, or of a special token such as `</s>`."""
+    ids: list[int] = tokenizer.encode(word, add_special_tokens=False).ids
+    if len(ids) != 1:
+        raise DreamcoderError(f"'{word}' can't have a bias: it isn't one token for this model.")
+    return ids[0]

@@ -11,6 +11,7 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.utils import logging as hub_logging
 
 from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError
 
 # Among other noise, Flan-T5 draws a harmless warning about its untied output layer.
@@ -99,11 +100,13 @@ def load_model(model: ModelFolder, *, merge: bool, **config: Any) -> Any:
 
 
 def load_for_coding(model: ModelFolder) -> Any:
-    """The merged model, with its manifest's bias on the token that ends an answer."""
+    """The merged model, with its manifest's biases in the output layer."""
     network = load_model(model, merge=True)
-    if model.manifest.stop_bias:
+    if model.manifest.biases:
+        tokenizer = load_tokenizer(base_folder(model))
         bias = torch.zeros(network.lm_head.out_features)
-        bias[network.config.eos_token_id] = model.manifest.stop_bias
+        for word, value in model.manifest.biases.items():
+            bias[word_token(tokenizer, word)] = value
         network.lm_head.bias = torch.nn.Parameter(bias)
     return network
 

@@ -13,9 +13,7 @@ def check_same_recipe(model: ModelFolder, settings: Settings, start: ModelFolder
     """A protocol's folds speak for a model only if they are trained as it was."""
     *earlier, last = model.manifest.runs
     wanted = asdict(settings)
-    differing = [
-        key for key in last if key in wanted and key != "name" and last[key] != wanted[key]
-    ]
+    differing = [key for key in wanted if key != "name" and last.get(key) != wanted[key]]
     if earlier != (start.manifest.runs if start else []):
         differing.append("the starting model")
     if differing:

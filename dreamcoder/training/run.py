@@ -5,7 +5,6 @@ import json
 import math
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from transformers import AutoTokenizer, set_seed
 from dreamcoder.coders import weights
 from dreamcoder.coders.folder import ADAPTER, FILES, MANIFEST, Manifest, ModelFolder, file_digest
 from dreamcoder.coders.targets import TargetFormat
-from dreamcoder.coders.tokens import load_tokenizer
+from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
 from dreamcoder.text import fingerprint
@@ -60,13 +59,17 @@ def train_model(
     if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
         note(f"The adapter that is continued keeps its rank of {rank}.")
         settings = settings.updated(rank=rank)
-    _claim(work, [asdict(settings), start.key if start else revision, _digest(dreams, target)])
+    _claim(work, [settings.recorded(), start.key if start else revision, _digest(dreams, target)])
     if checkpoint := last_checkpoint(work):
         note(f"Resuming from step {checkpoint.name.rpartition('-')[2]}.")
     staged = work / "model"
     shutil.rmtree(staged, ignore_errors=True)
     AutoTokenizer.from_pretrained(source).save_pretrained(work / "tokenizer")
     examples, used = _encode(dreams, target, work / "tokenizer", note)
+    inherited = start.manifest.biases if start and start.manifest.target == target.name else {}
+    biases = inherited if settings.biases is None else settings.biases
+    for word in biases:  # Refused now, not when the finished model is first used.
+        word_token(load_tokenizer(work / "tokenizer"), word)
     loss = fit(network, examples, settings, place, work, report)
     if loss is not None and not math.isfinite(loss):
         shutil.rmtree(work)
@@ -76,7 +79,7 @@ def train_model(
     fetchable = from_hub and (source / "tokenizer.json").exists()
     kind = "adapter" if fetchable and not settings.all_weights else "full"
     _save(network, kind, staged, base, work / "tokenizer")
-    run = asdict(settings) | {"base": None if start else base, "dreams": len(used), "loss": loss}
+    run = settings.recorded() | {"base": None if start else base, "dreams": len(used), "loss": loss}
     seen = {fingerprint(coded.dream.text) for coded in used}
     Manifest(
         name=settings.name or output.resolve().name,
@@ -88,6 +91,7 @@ def train_model(
         scheme=target.scheme,
         runs=[*(start.manifest.runs if start else []), run],
         fingerprints=sorted(seen.union(start.manifest.fingerprints if start else ())),
+        biases=biases,
     ).write(staged)
     shutil.copymode(staged / MANIFEST, staged / FILES[kind][0])  # safetensors writes it private.
     if output.exists():

@@ -1,16 +1,20 @@
 """The settings of a training run, and the recipe files that hold them."""
 
 import tomllib
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from dreamcoder.coders.folder import are_biases
 from dreamcoder.errors import DreamcoderError
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`base` starts afresh from a T5 checkpoint; without it a run continues a model folder."""
+    """`base` starts afresh from a T5 checkpoint; without it a run continues a model folder.
+
+    `biases` act in coding, not in training. None keeps those of the model that is continued.
+    """
 
     base: str | None = None
     revision: str | None = None
@@ -26,6 +30,7 @@ class Settings:
     int8: bool = False
     paper_conditions: bool = False
     name: str | None = None
+    biases: dict[str, float] | None = None
 
     def __post_init__(self) -> None:
         for name in "rank", "epochs", "rate", "batch_size":
@@ -35,6 +40,14 @@ class Settings:
             raise DreamcoderError("The seed must be a whole number from 0 to 4,294,967,295.")
         if self.int8 and self.all_weights:
             raise DreamcoderError("--int8 speeds up LoRA only. Leave it out with --all-weights.")
+        if self.biases is not None and not are_biases(self.biases):
+            raise DreamcoderError(
+                "biases is a table of words, each with a number from -100 to 100."
+            )
+
+    def recorded(self) -> dict[str, Any]:
+        """The settings as manifests and unfinished runs hold them: `biases` only where given."""
+        return {k: v for k, v in asdict(self).items() if k != "biases" or v is not None}
 
     def updated(self, **changes: Any) -> "Settings":
         """These settings with each change that is not None."""
@@ -59,13 +72,14 @@ def read_recipe(path: Path) -> list[Stage]:
         recipe = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise DreamcoderError(f"Can't read the recipe {path}: {error}") from error
-    shared = {key: value for key, value in recipe.items() if not isinstance(value, dict)}
-    tables = {key: value for key, value in recipe.items() if isinstance(value, dict)}
+    tables = {k: value for k, value in recipe.items() if isinstance(value, dict) and k != "biases"}
+    shared = {key: value for key, value in recipe.items() if key not in tables}
     return [_stage(path, name, shared | table) for name, table in (tables or {"main": {}}).items()]
 
 
 def _stage(path: Path, name: str, values: dict[str, Any]) -> Stage:
-    types: dict[str, Any] = {field.name: field.type for field in fields(Settings)} | {"data": str}
+    types: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
+    types |= {"data": str, "biases": dict}
     for key, value in values.items():
         if key not in types:
             raise DreamcoderError(f"{path}: no setting '{key}'. Use {', '.join(types)}.")
