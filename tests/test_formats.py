@@ -165,3 +165,20 @@ def test_a_character_met_twice_counts_once():
     words = [c.evidence for c in joined.characters]
     assert words == ["my mother", "a man", "Jon", "another man", "Blake"]
     assert (joined.emotions[0].code, joined.emotions[0].start) == ("1MSA AN", 105)
+
+
+def test_a_later_piece_refers_back_and_adds_only_those_it_is_sure_of():
+    first = Coding(
+        (Character("1MKA", "Milt", 0, 0.1), Character("1FSA", "a woman", 9, 0.9)), (), "full", 0.5
+    )
+    later = [
+        *[("1MUA", "the fellow", 0.9), ("1FUA", "the other girl", 0.9), ("1FOA", "the nurse", 0.9)],
+        *[("2JSA", "people", 0.1), ("1FSC", "a child", 0.1)],
+    ]
+    cast = tuple(Character(code, words, 0, sure) for code, words, sure in later)
+    second = Coding(cast, (Emotion("SD", "1FSC", "sad", 5, character=4),), "full", 0.4)
+    joined = pieces.join([(0, first), (100, second)])
+    words = [c.evidence for c in joined.characters]
+    assert words == ["Milt", "a woman", "the other girl", "the nurse", "a child"]
+    assert joined.emotions[0].character == 4
+    assert joined.confidence == pytest.approx(0.2)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from dreamcoder.coders.folder import SHIPPED, ModelFolder
 from dreamcoder.coders.weights import load_model
@@ -194,7 +195,18 @@ def test_the_papers_preset_and_sizes():
         with_variants(PAPER, ["comma", "marker"])
 
 
-def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypatch):
+def test_frozen_layers_stay_as_they_are(run, lessons, tiny_base):
+    run("train", lessons, "-o", "model", "--base", tiny_base, "--frozen-layers", 1, "--int8")
+    before, after = (load_file(Path(f) / "model.safetensors") for f in (tiny_base, "model"))
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert not any(name.startswith("encoder.block.0.") for name in changed)
+    assert any(name.startswith("decoder.block.0.") for name in changed)
+    assert manifest().runs[-1]["frozen_layers"] == 1
+
+
+@pytest.mark.parametrize("vnni", [True, False])
+def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypatch, vnni):
+    monkeypatch.setattr("dreamcoder.training.int8.AVAILABLE", vnni)
     network = training._network(Settings(), None, tiny_base)
     for weight in network.parameters():
         if weight.requires_grad:
@@ -212,4 +224,4 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypa
         patch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
         assert torch.allclose(whole, gradient(4, packed=True), atol=1e-5)
     use_int8(network)
-    assert 0 < (gradient(6, packed=True) - whole).norm() < 0.1 * whole.norm()
+    assert (gradient(6, packed=True) - whole).norm() < 0.1 * whole.norm()

@@ -49,6 +49,9 @@ class Training:
     epochs: Annotated[float | None, Option(help="Passes over the data (2).")] = None
     rate: Annotated[float | None, Option(help="The learning rate (0.0003).")] = None
     batch_size: Annotated[int | None, Option(help="Reports in a step (4).")] = None
+    frozen_layers: Annotated[
+        int | None, Option(help="Leave the encoder's lowest layers as they are, to save time (0).")
+    ] = None
     int8: Annotated[
         bool | None,
         Option("--int8/--fp32", help="int8 speeds up LoRA on recent CPUs."),
@@ -77,7 +80,7 @@ class Training:
             raise DreamcoderError(
                 f"There is no stage '{self.stage}'. The recipe has: {names or 'none'}."
             )
-        names = "base revision all_weights rank epochs rate batch_size int8"
+        names = "base revision all_weights rank epochs rate batch_size frozen_layers int8"
         changes = {name: getattr(self, name) for name in names.split()}
         changes |= {"seed": seed, "paper_conditions": self.paper_conditions or None}
         return [

@@ -20,7 +20,11 @@ _BREAKS = [
 ]
 _PRONOUNS = frozenset("he him his she her they them their we us our it".split())
 _NEWCOMER = frozenset("a an another some other several two three four someone somebody".split())
+_DEFINITE = frozenset("the this that these those everyone everybody".split())
 _ONE_OF_A_KIND = frozenset("FMXHW")
+_UNSPECIFIC = frozenset("KSU")
+#: A later piece lacks its context, so its doubtful characters are mostly old ones or none.
+_LEAST_SURE_NEWCOMER = 0.2
 
 
 def cut(text: str, window: int, count: Callable[[str], int]) -> list[Span]:
@@ -54,24 +58,36 @@ def join(pieces: Sequence[tuple[int, Coding]]) -> Coding:
     """One coding from those of the pieces, given with their offsets in the report."""
     cast: list[Character] = []
     emotions: list[Emotion] = []
-    for offset, coding in pieces:
-        earlier = list(range(len(cast)))
-        places, met = [], set[int]()
-        for character in coding.characters or ():
-            free = [i for i in earlier if i not in met or _is_pronoun(character)]
-            place = next((i for i in reversed(free) if _same(cast[i], character)), len(cast))
-            if place == len(cast):
+    for number, (offset, coding) in enumerate(pieces):
+        characters = coding.characters or ()
+        places = _met_before(cast, characters)
+        feeling = {emotion.character for emotion in coding.emotions or ()}
+        for index, character in enumerate(characters):
+            doubtful = number > 0 and (character.confidence or 1) < _LEAST_SURE_NEWCOMER
+            if index not in places and (index in feeling or not doubtful):
+                places[index] = len(cast)
                 cast.append(replace(character, start=_moved(character.start, offset)))
-            elif not _is_pronoun(character):
-                met.add(place)
-            places.append(place)
         for emotion in coding.emotions or ():
             link = None if emotion.character is None else places[emotion.character]
             who = emotion.who if link is None else cast[link].code
             start = _moved(emotion.start, offset)
             emotions.append(replace(emotion, who=who, character=link, start=start))
     ratings = [coding.confidence for _, coding in pieces if coding.confidence is not None]
-    return Coding(tuple(cast), tuple(emotions), pieces[0][1].scheme, min(ratings, default=None))
+    confidence = math.prod(ratings) if ratings else None
+    return Coding(tuple(cast), tuple(emotions), pieces[0][1].scheme, confidence)
+
+
+def _met_before(cast: Sequence[Character], characters: Sequence[Character]) -> dict[int, int]:
+    """The place in `cast` of each of a piece's characters who is there already."""
+    places, taken = dict[int, int](), set[int]()
+    for matches in _same, _may_refer_to:
+        for index, new in enumerate(characters):
+            free = [i for i in range(len(cast)) if i not in taken or _is_pronoun(new)]
+            if index not in places and (found := [i for i in free if matches(cast[i], new)]):
+                places[index] = found[-1]
+                if not _is_pronoun(new):
+                    taken.add(found[-1])
+    return places
 
 
 def _moved(start: int | None, offset: int) -> int | None:
@@ -104,3 +120,12 @@ def _same(known: Character, new: Character) -> bool:
         return False  # My mother is not his mother.
     named = len(words) == 1 and words[0].istitle() and words[0] in old and "s" not in old
     return named or old[-1].lower() == words[-1].lower()
+
+
+def _may_refer_to(known: Character, new: Character) -> bool:
+    """Whether words such as "the fellow" can point back to someone who had other words."""
+    words = [word.lower() for word in _words(new)]
+    if not words or words[0] not in _DEFINITE or "other" in words or new.code[0] == "8":
+        return False
+    people = is_human(known.code) and is_human(new.code)
+    return people and new.code[2] in _UNSPECIFIC and not contradict(known.code, new.code)

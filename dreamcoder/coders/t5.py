@@ -146,7 +146,7 @@ class T5Coder:
             # A bare space before an item is its first token, so it is counted in.
             first = bisect_left(ends, start)
             first += words[first] != " " and ends[first] == start
-            return math.exp(min(sum(answer.log_probs[first : bisect_right(ends[:-1], end)]), 0))
+            return _rating(answer.log_probs[first : bisect_right(ends[:-1], end)])
 
         try:
             reading = target_format(self.model.manifest.target).read(
@@ -154,10 +154,7 @@ class T5Coder:
             )
         except UnusableOutput:
             return None
-        # The decisions to stop are single tokens, which belong to no item.
-        items = reading.coding.items
-        least = min([math.exp(min(*answer.log_probs, 0)), *(i.confidence or 0.0 for i in items)])
-        return replace(reading, coding=replace(reading.coding, confidence=least))
+        return replace(reading, coding=replace(reading.coding, confidence=_rating(answer.log_probs)))
 
     def _result(self, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
         coder = self.model.manifest.coder
@@ -171,6 +168,11 @@ class T5Coder:
         if round(coding.confidence or 0, 3) < self.review_below:
             doubts.append("low confidence")
         return CodedDream(dream, coding, f"{REVIEW}: {', '.join(doubts)}" if doubts else OK, coder)
+
+
+def _rating(log_probs: Sequence[float]) -> float:
+    """The probability of all these tokens together. Rounding can lift one's above 1."""
+    return math.exp(sum(min(value, 0) for value in log_probs))
 
 
 def nearest_device(name: str) -> str:

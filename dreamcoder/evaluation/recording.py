@@ -12,8 +12,8 @@ from dreamcoder.training.settings import Settings
 def check_same_recipe(model: ModelFolder, settings: Settings, start: ModelFolder | None) -> None:
     """A protocol's folds speak for a model only if they are trained as it was."""
     *earlier, last = model.manifest.runs
-    wanted = asdict(settings)
-    differing = [key for key in wanted if key != "name" and last.get(key) != wanted[key]]
+    wanted = settings.recorded()
+    differing = [k for k in asdict(settings) if k != "name" and last.get(k) != wanted.get(k)]
     if earlier != (start.manifest.runs if start else []):
         differing.append("the starting model")
     if differing:

@@ -1,7 +1,7 @@
 """LoRA training with the frozen weights multiplied in 8-bit integers.
 
-On a CPU with VNNI instructions this is faster than fp32. Activations and gradients are rounded
-row by row, as CTranslate2 rounds them when the model is used; the adapter itself is kept in fp32.
+Activations and gradients are rounded row by row, as CTranslate2 rounds them when the model is used;
+the adapter itself is kept in fp32.
 """
 
 from collections.abc import Callable
@@ -11,8 +11,12 @@ import torch
 from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor
 
+#: Without these instructions, torch's integer product is a hundred times slower than fp32.
+AVAILABLE = torch.cpu._is_vnni_supported()
 #: What lies between the integer products. bf16 is slow on a CPU that has to emulate it.
 FLOAT = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+_Map = Callable[[Tensor], Tensor]
 
 
 def _round_rows(x: Tensor) -> tuple[Tensor, Tensor]:
@@ -35,12 +39,10 @@ class _Matrix:
 
 
 class _Product(torch.autograd.Function):
-    """`x @ (W + up @ down).T`, for a frozen W given as its two integer matrices."""
+    """`x @ (W + up @ down).T`, for a frozen W given as the products with it and its transpose."""
 
     @staticmethod
-    def forward(
-        ctx: Any, x: Tensor, down: Tensor, up: Tensor, ahead: _Matrix, back: _Matrix
-    ) -> Tensor:
+    def forward(ctx: Any, x: Tensor, down: Tensor, up: Tensor, ahead: _Map, back: _Map) -> Tensor:
         low = x @ down.t()
         ctx.back = back
         ctx.save_for_backward(x, low, down, up)
@@ -51,12 +53,17 @@ class _Product(torch.autograd.Function):
         x, low, down, up = ctx.saved_tensors
         grad = grads[0].contiguous()
         grad_low = grad @ up
-        return ctx.back(grad).addmm_(grad_low, down), grad_low.t() @ x, grad.t() @ low, None, None
+        grad_x = ctx.back(grad).addmm_(grad_low, down) if ctx.needs_input_grad[0] else None
+        return grad_x, grad_low.t() @ x, grad.t() @ low, None, None
 
 
-def _forward(layer: Any) -> Callable[[Tensor], Tensor]:
+def _times(weight: Tensor) -> _Map:
+    return _Matrix(weight) if AVAILABLE else lambda x: x @ weight.t()
+
+
+def _forward(layer: Any) -> _Map:
     weight = layer.weight.data
-    ahead, back = _Matrix(weight), _Matrix(weight.t())
+    ahead, back = _times(weight), _times(weight.t())
 
     def forward(x: Tensor) -> Tensor:
         down = layer.lora_A["default"].weight.to(FLOAT)

@@ -20,6 +20,7 @@ from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
 from dreamcoder.text import fingerprint
+from dreamcoder.training import int8
 from dreamcoder.training.destination import work_folder
 from dreamcoder.training.loop import StepReport, fit, last_checkpoint
 from dreamcoder.training.packed import Example
@@ -42,8 +43,8 @@ def train_model(
 ) -> ModelFolder:
     """Train from `start`, or from `settings.base` where there is none, and write `output`."""
     place = weights.pick_device(device)
-    if settings.int8 and place.type != "cpu":
-        note("int8 training is for CPUs; this run uses fp32.")
+    if settings.int8 and not (place.type == "cpu" and int8.AVAILABLE):
+        note("int8 training is for CPUs with AVX-512 VNNI; this run uses fp32.")
     work = work_folder(output)
     if start:
         base, revision = start.manifest.base, start.manifest.revision
@@ -56,6 +57,7 @@ def train_model(
         base, revision = (base, source.name) if from_hub else (source.resolve().name, None)
 
     network = _network(settings, start, source)
+    network.encoder.block[: settings.frozen_layers].requires_grad_(False)
     if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
         note(f"The adapter that is continued keeps its rank of {rank}.")
         settings = settings.updated(rank=rank)

@@ -13,6 +13,7 @@ from dreamcoder.errors import DreamcoderError
 class Settings:
     """`base` starts afresh from a T5 checkpoint; without it a run continues a model folder.
 
+    `frozen_layers` counts the encoder's lowest layers, which then stay as they are.
     `biases` act in coding, not in training. None keeps those of the model that is continued.
     """
 
@@ -31,6 +32,7 @@ class Settings:
     paper_conditions: bool = False
     name: str | None = None
     biases: dict[str, float] | None = None
+    frozen_layers: int = 0
 
     def __post_init__(self) -> None:
         for name in "rank", "epochs", "rate", "batch_size":
@@ -38,6 +40,8 @@ class Settings:
                 raise DreamcoderError(f"The setting {name} must be above 0 and below 10,000.")
         if not 0 <= self.seed < 2**32:
             raise DreamcoderError("The seed must be a whole number from 0 to 4,294,967,295.")
+        if self.frozen_layers < 0:
+            raise DreamcoderError("The setting frozen_layers can't be below 0.")
         if self.int8 and self.all_weights:
             raise DreamcoderError("--int8 speeds up LoRA only. Leave it out with --all-weights.")
         if self.biases is not None and not are_biases(self.biases):
@@ -46,8 +50,9 @@ class Settings:
             )
 
     def recorded(self) -> dict[str, Any]:
-        """The settings as manifests and unfinished runs hold them: `biases` only where given."""
-        return {k: v for k, v in asdict(self).items() if k != "biases" or v is not None}
+        """The settings as manifests and unfinished runs hold them: the optional ones if given."""
+        absent = ("biases", None), ("frozen_layers", 0)
+        return dict(item for item in asdict(self).items() if item not in absent)
 
     def updated(self, **changes: Any) -> "Settings":
         """These settings with each change that is not None."""
