@@ -1,6 +1,6 @@
 """How well `confidence` finds the rows with an error.
 
-    python benchmarks/confidence.py GOLD PREDICTIONS
+    python benchmarks/confidence.py GOLD PREDICTIONS...
 
 A row has an error if its characters or emotions differ from the human ones in the merged scheme.
 """
@@ -20,7 +20,8 @@ from dreamcoder.text import count_words
 
 
 def main() -> None:
-    gold, guesses = (read_coded([Path(p)], ReadOptions(), lambda _: None) for p in sys.argv[1:3])
+    paths = list(map(Path, sys.argv[1:]))
+    gold, guesses = (read_coded(p, ReadOptions(), lambda _: None) for p in (paths[:1], paths[1:]))
     found, _ = partners(gold, gold, guesses, lambda _: None)
     pairs = [make_pair(gold[place], row) for place, row in found.items()]
     counts = tallies(pairs, "character", "merged") + tallies(pairs, "emotion", "merged")
@@ -34,11 +35,10 @@ def main() -> None:
     for name, doubt in ("confidence", -confidence), ("report length", words):
         wins = mannwhitneyu(doubt[wrong], doubt[~wrong]).statistic
         print(f"AUROC of {name}: {wins / (wrong.sum() * (~wrong).sum()):.3f}")
-    fifth = np.quantile(confidence, 0.2)
-    for name, bound in ("the least sure fifth", fifth), ("marked for review", REVIEW_BELOW):
-        low = confidence < bound
+    fifth = confidence.argsort(kind="stable").argsort() < len(pairs) / 5
+    for name, low in ("The least sure fifth", fifth), ("For review", confidence < REVIEW_BELOW):
         print(
-            f"Below {bound:.3f} ({name}): {low.mean():.0%} of rows, "
+            f"{name}: {low.mean():.0%} of rows, "
             f"{errors[low].sum() / errors.sum():.0%} of the wrong or missed codes; "
             f"{wrong[low].mean():.0%} of these rows have an error, "
             f"{wrong[~low].mean():.0%} of the rest"

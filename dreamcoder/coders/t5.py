@@ -25,7 +25,8 @@ from dreamcoder.screening import skip_reason
 from dreamcoder.text import for_model
 
 WINDOW = 512
-REVIEW_BELOW = 0.2
+#: About the least sure fifth of DreamBank's female norms.
+REVIEW_BELOW = 0.02
 UNUSABLE = "unusable model output"
 
 _END = "</s>"

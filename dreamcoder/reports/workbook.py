@@ -108,7 +108,7 @@ def _legend() -> Iterator[tuple[str, str]]:
     yield "Legend: not human", f"Status, then {spelt(codes.NON_HUMANS)}."
     yield "An emotion", "Who feels it, then what: D AP. D is the dreamer; D+1FKA is two together."
     yield "Legend: emotion", spelt(codes.EMOTIONS)
-    yield "Confidence", "From 0 to 1: how sure the model was of the row's least certain decision."
+    yield "Confidence", "From 0 to 1: the model's probability for the whole row, or for one code."
     yield from ((f"Status {status}", meaning) for status, meaning in _STATUSES.items())
 
 
@@ -123,13 +123,13 @@ def _record(coded: Sequence[CodedDream]) -> Sheet:
     header, own = table_header(coded), len(CONTRACT)
     rows = [[*row[:own], *map(_as_number, row[own:])] for row in table_rows(coded, header)]
     widths = {"text": 70, "characters": 22, "emotions": 18, "evidence": 45, "status": 22}
-    formats = {"series": "@", "id": "@", "confidence": "0.00"}
+    formats = {"series": "@", "id": "@", "confidence": "0.000"}
     return Sheet(RECORD_SHEET, header, rows, "", widths, formats, _MARKS, frozen_columns=2)
 
 
 def _codes_sheet(title: str, middle: list[str], rows: list[list[object]]) -> Sheet:
     header = ["series", "id", *middle, "evidence", "confidence", "status"]
-    return Sheet(title, header, rows, _DERIVED, formats={"confidence": "0.00"}, marks=_MARKS)
+    return Sheet(title, header, rows, _DERIVED, formats={"confidence": "0.000"}, marks=_MARKS)
 
 
 def _characters(coded: Sequence[CodedDream]) -> Sheet:
