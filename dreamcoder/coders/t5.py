@@ -155,7 +155,9 @@ class T5Coder:
             )
         except UnusableOutput:
             return None
-        return replace(reading, coding=replace(reading.coding, confidence=_rating(answer.log_probs)))
+        return replace(
+            reading, coding=replace(reading.coding, confidence=_rating(answer.log_probs))
+        )
 
     def _result(self, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
         coder = self.model.manifest.coder
