@@ -15,7 +15,7 @@ from timing import measure
 
 def main() -> None:
     table = pd.read_csv(sys.argv[1], dtype=str)
-    table["words"] = table["text"].str.split().str.len()
+    table["words"] = [len(text.split()) for text in table["text"]]
     table = table.nsmallest(int(sys.argv[2]), "words") if len(sys.argv) > 2 else table[:1300]
     small = table.iloc[np.arange(1300) % len(table)]
     print(f"{small['words'].mean():.0f} words a report")

@@ -24,7 +24,7 @@ _DEFINITE = frozenset("the this that these those everyone everybody".split())
 _ONE_OF_A_KIND = frozenset("FMXHW")
 _UNSPECIFIC = frozenset("KSU")
 #: A later piece lacks its context, so its doubtful characters are mostly old ones or none.
-_LEAST_SURE_NEWCOMER = 0.2
+_LEAST_SURE_NEWCOMER = 0.25
 
 
 def cut(text: str, window: int, count: Callable[[str], int]) -> list[Span]:

@@ -56,8 +56,8 @@ def _stack(
         gated = hasattr(dense, "wi_0")
         x = dense.act(dense.wi_0(x)) * dense.wi_1(x) if gated else dense.act(dense.wi(x))
         hidden = hidden + drop(dense.wo(drop(x)))
-    hidden = drop(normed(stack.final_layer_norm, hidden))
-    return hidden
+    result: Tensor = drop(normed(stack.final_layer_norm, hidden))
+    return result
 
 
 def _attend(
