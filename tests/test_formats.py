@@ -182,3 +182,10 @@ def test_a_later_piece_refers_back_and_adds_only_those_it_is_sure_of():
     assert words == ["Milt", "a woman", "the other girl", "the nurse", "a child"]
     assert joined.emotions[0].character == 4
     assert joined.confidence == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(("person", "felt"), [("my sister Reneee", ["1FTA AN"]), ("my mister", [])])
+def test_a_miscopied_name_still_finds_who_feels(person, felt):
+    answer = f"my sister Renée: one female sister adult; | angry: {person} angry;"
+    reading = FORMATS["evidence"].read(answer, "I saw my sister Renée. She was angry.")
+    assert [emotion.code for emotion in reading.coding.emotions] == felt

@@ -7,6 +7,7 @@ Characters stand before the bar and emotions after it.
 
 import re
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from itertools import product
 
 from dreamcoder.coders.targets import Reading, UnusableOutput
@@ -127,10 +128,14 @@ class _Reader:
             self.emotions.append(Emotion(_EMOTION_OF[feeling], who, *place, confidence, index))
 
     def _listed(self, key: str) -> int | None:
-        """The character that these words name: by its whole evidence, else by its last words."""
+        """The character that these words name: by its whole evidence, else by its last words.
+
+        The model can miscopy a letter of a rare name, so all but the same words count too.
+        """
         whole = [i for i, phrase in enumerate(self._phrases) if phrase == key]
         partly = [i for i, p in enumerate(self._phrases) if len(key) > 2 and p.endswith(key)]
-        return next(iter(whole + partly), None)
+        nearly = map(self._phrases.index, get_close_matches(key, self._phrases, cutoff=0.92))
+        return next(iter([*whole, *partly, *nearly]), None)
 
     def _place(self, phrase: str, code: str, kind: str) -> tuple[str | None, int | None] | None:
         """An item's evidence and offset; None for one that repeats more than its words do."""
