@@ -1,9 +1,10 @@
-"""`annotate` beside the paper's way of coding: `python benchmarks/speed.py uncoded.csv`.
+"""`annotate` beside the paper's way of coding: `python benchmarks/speed.py uncoded.csv [N]`.
 
 Run it on an idle Linux machine. The paper's way is a T5 of our size in transformers, in fp32, in
 sorted batches of 16. It is made to generate as many tokens as the paper's baseline target has for
 the codes that `annotate` gave. Its imports and loading are not timed, and it reads at most 512
-tokens of a report, both of which favour it.
+tokens of a report, both of which favour it. With N, both sides get only every Nth batch, in order
+of length, for a slow machine.
 """
 
 import cProfile
@@ -82,6 +83,9 @@ def profile(*arguments: object) -> None:
 def main() -> None:
     table = pd.read_csv(sys.argv[1], dtype=str)
     chosen = pd.concat(table[table["series"] == name].head(n) for name, n in REPORTS.items())
+    if len(sys.argv) > 2:
+        every, batch = int(sys.argv[2]), chosen["text"].str.len().rank(method="first").sub(1) // 16
+        chosen = chosen[batch % every == (every - 1) // 2]
     with tempfile.TemporaryDirectory() as folder:
         reports, coded = Path(folder) / "reports.csv", Path(folder) / "coded.xlsx"
         chosen.to_csv(reports, index=False)
