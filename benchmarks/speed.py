@@ -50,7 +50,7 @@ def papers_way(rows: Sequence[CodedDream]) -> float:
     work = sorted(
         (len(tokenizer(text).input_ids), text, len(tokenizer(answer).input_ids))
         for row in rows
-        for text, answer in [(target.source(row.dream), target.write(row.coding or Coding()))]
+        for text, answer in [(target.source(row.dream), target.write(row.coding or Coding({})))]
     )
     print(f"The paper's target has {sum(n for *_, n in work) / len(work):.0f} tokens a report.")
     started = time.perf_counter()

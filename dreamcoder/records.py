@@ -1,15 +1,20 @@
 """What flows through the program: dreams, codings, and the two together."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product, zip_longest
 
-from dreamcoder.scheme.codes import FULL, MERGED, merge
+from dreamcoder.scheme.categories import CHARACTERS
+from dreamcoder.scheme.codes import FULL, MERGED, SIGNS, merge
 
 OK = "ok"
 REVIEW = "review"
 CHECKED = "checked"
 SKIPPED = "skipped"
+
+#: One of a party, and its index in the coding's characters where that is known.
+Member = tuple[str, int | None]
 
 _MODEL_NAME = re.compile(r" [0-9a-f]{8}\b|dreamcoder")
 
@@ -33,83 +38,96 @@ class Dream:
 
 
 @dataclass(frozen=True, slots=True)
-class Character:
-    """A character code. `evidence` is the span of the report that begins at `start`.
+class Code:
+    """One code of any category. `evidence` is the span of the report that begins at `start`.
 
-    Evidence is None where it is unknown, and empty where the report is known to have none.
+    `parties` are who it befalls or who does it, then to whom: each `D`, `Q`, a character's
+    symbol, or a joint party such as `D+1FKA`. Where it is known, `links` has for each member of
+    each party its index in the coding's characters. Evidence is None where it is unknown, and
+    empty where the report is known to have none.
     """
 
-    code: str
+    symbol: str
+    parties: tuple[str, ...] = ()
     evidence: str | None = None
     start: int | None = None
     confidence: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Emotion:
-    """An emotion and who feels it: `D`, a character code, or a joint party such as `D+1FKA`.
-
-    `character` is the place of that person in the coding's characters, where it is known.
-    """
-
-    emotion: str
-    who: str
-    evidence: str | None = None
-    start: int | None = None
-    confidence: float | None = None
-    character: int | None = None
+    links: tuple[tuple[int | None, ...], ...] = ()
 
     @property
-    def code(self) -> str:
-        return f"{self.who} {self.emotion}"
+    def written(self) -> str:
+        """The code as a table has it: `1FMA`, `D AP`, `1MBA 7> D`."""
+        return " ".join(filter(None, (*self.parties[:1], self.symbol, *self.parties[1:])))
 
+    @property
+    def subclass(self) -> str:
+        """The symbol without an interaction's sign."""
+        signed = self.symbol[:1].isdigit() and self.symbol[1:] in SIGNS
+        return self.symbol[0] if signed else self.symbol
 
-@dataclass(frozen=True, slots=True)
-class Event:
-    """A code of another category: an interaction, a setting, an object, a misfortune.
+    @property
+    def members(self) -> list[list[Member]]:
+        """The members of each party."""
+        links = self.links or [()] * len(self.parties)
+        pairs = zip(self.parties, links, strict=True)
+        return [list(zip_longest(party.split("+"), own)) for party, own in pairs]
 
-    `actor` starts an interaction or undergoes an outcome; `receiver` is the other side.
-    """
+    def with_members(self, parties: Sequence[Sequence[Member]]) -> "Code":
+        names = tuple("+".join(name for name, _ in party) for party in parties)
+        links = tuple(tuple(link for _, link in party) for party in parties)
+        linked = any(link is not None for party in links for link in party)
+        return replace(self, parties=names, links=links if linked else ())
 
-    code: str
-    actor: str = ""
-    receiver: str = ""
+    def relinked(self, cast: Sequence["Code"], moved: Mapping[int, int] | None = None) -> "Code":
+        """This code with each linked member as `cast` has it, where `moved` says it now is."""
+
+        def now(name: str, link: int | None) -> Member:
+            link = moved.get(link) if moved is not None and link is not None else link
+            return (name, None) if link is None else (cast[link].symbol, link)
+
+        return self.with_members([[now(*member) for member in party] for party in self.members])
+
+    def split(self) -> list["Code"]:
+        """A code for each member of a joint party, as training and scoring count them."""
+        if not any("+" in party for party in self.parties):
+            return [self]
+        return [self.with_members([[m] for m in members]) for members in product(*self.members)]
 
 
 @dataclass(frozen=True, slots=True)
 class Coding:
-    """A dream's codes, by a person or a model.
+    """A dream's codes, by a person or a model, under the name of each category.
 
-    None, and a category that `events` lacks, mean "not coded". An empty tuple means "none".
+    A category that `codes` lacks is not coded. An empty tuple means that the dream has none.
     """
 
-    characters: tuple[Character, ...] | None = None
-    emotions: tuple[Emotion, ...] | None = None
+    codes: Mapping[str, tuple[Code, ...]]
     scheme: str = FULL
     confidence: float | None = None
-    events: Mapping[str, tuple[Event, ...]] = field(default_factory=dict)
 
     @property
-    def items(self) -> tuple[Character | Emotion, ...]:
-        return (*(self.characters or ()), *(self.emotions or ()))
+    def characters(self) -> tuple[Code, ...]:
+        """Those whom the other codes link to; empty also where they are not coded."""
+        return self.codes.get(CHARACTERS.name, ())
+
+    @property
+    def items(self) -> list[Code]:
+        return [code for codes in self.codes.values() for code in codes]
+
+    def mapped(self, change: Callable[[Code], Code]) -> "Coding":
+        return replace(self, codes={n: tuple(map(change, c)) for n, c in self.codes.items()})
 
     def merged(self) -> "Coding":
         """The same coding in the paper's merged scheme."""
-        return replace(
-            self,
-            characters=self.characters
-            and tuple(replace(c, code=merge(c.code)) for c in self.characters),
-            emotions=self.emotions and tuple(replace(e, who=merge(e.who)) for e in self.emotions),
-            scheme=MERGED,
-        )
 
-    def single_emotions(self) -> tuple[Emotion, ...]:
-        """The emotions with each joint party split, as training and scoring count them."""
-        return tuple(
-            replace(emotion, who=who)
-            for emotion in self.emotions or ()
-            for who in emotion.who.split("+")
-        )
+        def merged(code: Code) -> Code:
+            return replace(code, symbol=merge(code.symbol), parties=tuple(map(merge, code.parties)))
+
+        return replace(self.mapped(merged), scheme=MERGED)
+
+    def single(self, category: str) -> list[Code]:
+        """A category's codes with each joint party split."""
+        return [part for code in self.codes.get(category, ()) for part in code.split()]
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,9 +41,9 @@ def _objection(row: CodedDream, need_text: bool, whole: bool, paper: bool) -> st
         return f"with {row.flaw}"
     if need_text and not row.dream.text.strip():
         return "with no text"
-    if whole and (row.coding.characters is None or row.coding.emotions is None):
+    if whole and not {"characters", "emotions"} <= row.coding.codes.keys():
         return "not coded for both characters and emotions"
-    if paper and len(row.coding.characters or ()) >= PAPER_CHARACTERS:
+    if paper and len(row.coding.characters) >= PAPER_CHARACTERS:
         return "with eight characters or more"
     return None
 

@@ -11,17 +11,18 @@ from dreamcoder.coders.evidence_format import NO_EVIDENCE, UNREADABLE
 from dreamcoder.coders.formats import FORMATS
 from dreamcoder.coders.paper_formats import PAPER_FORMATS
 from dreamcoder.coders.targets import UnusableOutput
-from dreamcoder.records import Character, Coding, Dream, Emotion
+from dreamcoder.records import Dream
 from dreamcoder.text import SpanFinder, fingerprint, for_model
+from tests.codings import character, coding_of, emotion
 from tests.strategies import characters, emotion_codes, parties
 
 EVIDENCE = FORMATS["evidence"]
-CHLOE = Coding((Character("1FKA"), Character("1MSA")), (Emotion("HA", "1MSA"),))
-ONE = Coding((Character("1FMA"),), (Emotion("HA", "1FMA"),))
+CHLOE = coding_of((character("1FKA"), character("1MSA")), (emotion("HA", "1MSA"),))
+ONE = coding_of((character("1FMA"),), (emotion("HA", "1FMA"),))
 
 
 def codes_of(coding):
-    return Counter(item.code for item in (*coding.characters, *coding.single_emotions()))
+    return Counter(item.written for item in (*coding.characters, *coding.single("emotions")))
 
 
 @pytest.mark.parametrize(
@@ -43,16 +44,17 @@ def test_no_semantics_and_the_empty_dream():
     written = FORMATS["no_semantics"].write(CHLOE)
     assert written == "[CHARACTER] 1FKA [CHARACTER] 1MSA [EMOTION] 1MSA is happy"
     assert (
-        FORMATS["baseline"].write(Coding((), ())) == "There is no character. There is no emotion."
+        FORMATS["baseline"].write(coding_of((), ()))
+        == "There is no character. There is no emotion."
     )
 
 
 def test_the_orders():
-    coding = Coding(tuple(map(Character, ["1FKA", "2JSA", "1MSA"])), CHLOE.emotions)
+    coding = coding_of(tuple(map(character, ["1FKA", "2JSA", "1MSA"])), CHLOE.codes["emotions"])
 
     def order(name):
         target = FORMATS[name]
-        return [c.code for c in target.read(target.write(coding), "").coding.characters]
+        return [c.written for c in target.read(target.write(coding), "").coding.characters]
 
     assert order("first_group") == ["2JSA", "1FKA", "1MSA"]
     assert order("first_individual") == ["1FKA", "1MSA", "2JSA"]
@@ -70,7 +72,7 @@ def test_no_names_with_the_real_recogniser():
 @pytest.mark.parametrize("target", PAPER_FORMATS, ids=lambda target: target.name)
 @given(st.lists(characters, max_size=7), st.lists(st.tuples(emotion_codes, parties), max_size=3))
 def test_paper_formats_round_trip(target, cast, felt):
-    coding = Coding(tuple(map(Character, cast)), tuple(Emotion(*e) for e in felt))
+    coding = coding_of(tuple(map(character, cast)), tuple(emotion(*e) for e in felt))
     assert codes_of(target.read(target.write(coding), "").coding) == codes_of(coding.merged())
 
 
@@ -91,9 +93,9 @@ def test_a_faulty_paper_answer_is_unusable(output):
 
 @given(st.lists(characters, max_size=6), st.lists(st.tuples(emotion_codes, parties), max_size=3))
 def test_the_evidence_format_round_trips(cast, felt):
-    coding = Coding(
-        tuple(Character(code, f"person{i}", i) for i, code in enumerate(cast)),
-        tuple(Emotion(e, who, f"feeling{i}", i) for i, (e, who) in enumerate(felt)),
+    coding = coding_of(
+        tuple(character(code, f"person{i}", i) for i, code in enumerate(cast)),
+        tuple(emotion(e, who, f"feeling{i}", i) for i, (e, who) in enumerate(felt)),
     )
     text = " ".join(item.evidence for item in coding.items for _ in range(3))
     reading = EVIDENCE.read(EVIDENCE.write(coding), text)
@@ -153,34 +155,37 @@ def test_pieces_end_at_sentences():
 
 def test_a_character_met_twice_counts_once():
     def coding(*items, emotions=()):
-        return Coding(tuple(Character(code, words, 0) for code, words in items), emotions)
+        return coding_of(tuple(character(code, words, 0) for code, words in items), emotions)
 
     first = coding(("1FMA", "my mother"), ("1MSA", "a man"), ("1MKA", "Jon"))
     second = coding(
         *[("1FUA", "she"), ("1FMA", "Mom"), ("1MUA", "the man"), ("1MSA", "another man")],
         *[("1MKA", "Jon"), ("1MKA", "Blake")],
-        emotions=(Emotion("AN", "1MUA", "angry", 5, character=2),),
+        emotions=(emotion("AN", "1MUA", "angry", 5, character=2),),
     )
     joined = pieces.join([(0, first), (100, second)])
     words = [c.evidence for c in joined.characters]
     assert words == ["my mother", "a man", "Jon", "another man", "Blake"]
-    assert (joined.emotions[0].code, joined.emotions[0].start) == ("1MSA AN", 105)
+    assert (joined.codes["emotions"][0].written, joined.codes["emotions"][0].start) == (
+        "1MSA AN",
+        105,
+    )
 
 
 def test_a_later_piece_refers_back_and_adds_only_those_it_is_sure_of():
-    first = Coding(
-        (Character("1MKA", "Milt", 0, 0.1), Character("1FSA", "a woman", 9, 0.9)), (), "full", 0.5
+    first = coding_of(
+        (character("1MKA", "Milt", 0, 0.1), character("1FSA", "a woman", 9, 0.9)), (), "full", 0.5
     )
     later = [
         *[("1MUA", "the fellow", 0.9), ("1FUA", "the other girl", 0.9), ("1FOA", "the nurse", 0.9)],
         *[("2JSA", "people", 0.1), ("1FSC", "a child", 0.1)],
     ]
-    cast = tuple(Character(code, words, 0, sure) for code, words, sure in later)
-    second = Coding(cast, (Emotion("SD", "1FSC", "sad", 5, character=4),), "full", 0.4)
+    cast = tuple(character(code, words, 0, sure) for code, words, sure in later)
+    second = coding_of(cast, (emotion("SD", "1FSC", "sad", 5, character=4),), "full", 0.4)
     joined = pieces.join([(0, first), (100, second)])
     words = [c.evidence for c in joined.characters]
     assert words == ["Milt", "a woman", "the other girl", "the nurse", "a child"]
-    assert joined.emotions[0].character == 4
+    assert joined.codes["emotions"][0].links == ((4,),)
     assert joined.confidence == pytest.approx(0.2)
 
 
@@ -188,4 +193,4 @@ def test_a_later_piece_refers_back_and_adds_only_those_it_is_sure_of():
 def test_a_miscopied_name_still_finds_who_feels(person, felt):
     answer = f"my sister Renée: one female sister adult; | angry: {person} angry;"
     reading = FORMATS["evidence"].read(answer, "I saw my sister Renée. She was angry.")
-    assert [emotion.code for emotion in reading.coding.emotions] == felt
+    assert [code.written for code in reading.coding.codes["emotions"]] == felt

@@ -15,7 +15,6 @@ from safetensors.torch import load_file
 from dreamcoder.coders.folder import SHIPPED, ModelFolder
 from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.records import Character, Coding, Emotion
 from dreamcoder.text import fingerprint
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
@@ -23,6 +22,7 @@ from dreamcoder.training.int8 import use_int8
 from dreamcoder.training.loop import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
+from tests.codings import character, coding_of, emotion
 from tests.helpers import CAFE, LESSONS, ROOT, SNOW, STATION, write_csv
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -146,15 +146,15 @@ def test_only_checked_rows_of_a_models_table_are_learnt(run, tiny_base):
 
 
 def test_codes_are_tied_to_the_likeliest_mentions():
-    guess = Coding(
+    guess = coding_of(
         (
-            Character("1MKA", "Howard", 0),
-            Character("1FSA", "a girl", 9),
-            Character("1MSA", "a man", 20),
+            character("1MKA", "Howard", 0),
+            character("1FSA", "a girl", 9),
+            character("1MSA", "a man", 20),
         ),
-        (Emotion("SD", "D", "upset", 30),),
+        (emotion("SD", "D", "upset", 30),),
     )
-    human = Coding(tuple(map(Character, ["1MSA", "1MHA", "2ANI"])), (Emotion("AP", "D"),))
+    human = coding_of(tuple(map(character, ["1MSA", "1MHA", "2ANI"])), (emotion("AP", "D"),))
     assert [item.evidence for item in tie(human, guess).items] == ["a man", "Howard", None, "upset"]
 
 

@@ -1,14 +1,14 @@
 """Everything that is counted: each measure is a numerator and a denominator, summed over dreams.
 
-A dream is a list of items, each a kind and a code: `("characters", "1FMA")`. A measure says how
+A dream is a list of items, each a category and what counts of one code. A measure says how
 much an item adds to its two sums.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from dreamcoder.records import Coding, Event
+from dreamcoder.records import Code, Coding
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.codes import DREAMER, FAMILY, is_human
 
@@ -34,19 +34,25 @@ class Measure:
 
 
 def items(coding: Coding) -> Iterator[Item]:
-    if coding.characters is not None:
-        yield CODED, CHARACTERS
-        yield from ((CHARACTERS, character.code) for character in coding.characters)
-        if coding.scheme == codes.FULL:
-            yield CODED, FULL_CODES
-    if coding.emotions is not None:
-        yield CODED, EMOTIONS
-        yield from ((EMOTIONS, (e.emotion, _is_dreamer(e.who))) for e in coding.emotions)
-    for category, events in coding.events.items():
+    for category, found in coding.codes.items():
         yield CODED, category
-        yield from ((category, event) for event in events)
-    if occurring := frozenset(category for category, events in coding.events.items() if events):
+        yield from ((category, _counted(code)) for code in found)
+    if CHARACTERS in coding.codes and coding.scheme == codes.FULL:
+        yield CODED, FULL_CODES
+    if occurring := frozenset(category for category, found in coding.codes.items() if found):
         yield OCCURS, occurring
+
+
+class Counted(NamedTuple):
+    """What the measures ask of a code: its symbol, and on which side of it the dreamer is."""
+
+    symbol: str
+    acts: bool = False
+    receives: bool = False
+
+
+def _counted(code: Code) -> Counted:
+    return Counted(code.symbol, *map(_is_dreamer, code.parties))
 
 
 def _is_dreamer(party: str) -> bool:
@@ -57,33 +63,37 @@ def _any(_: object) -> bool:
     return True
 
 
-def _human(place: int, symbols: Iterable[str]) -> Callable[[str], bool]:
+def _is_human(code: Counted) -> bool:
+    return is_human(code.symbol)
+
+
+def _human(place: int, symbols: Iterable[str]) -> Callable[[Counted], bool]:
     wanted = frozenset(symbols)
-    return lambda code: is_human(code) and code[place] in wanted
+    return lambda code: _is_human(code) and code.symbol[place] in wanted
 
 
-def _acts(event: Event) -> bool:
-    return _is_dreamer(event.actor)
+def _acts(event: Counted) -> bool:
+    return event.acts
 
 
-def _involved(event: Event) -> bool:
-    return _acts(event) or _is_dreamer(event.receiver)
+def _involved(event: Counted) -> bool:
+    return _acts(event) or event.receives
 
 
-def _starts(event: Event) -> bool:
-    return event.code.endswith(">") and _acts(event)
+def _starts(event: Counted) -> bool:
+    return event.symbol.endswith(">") and _acts(event)
 
 
-def _receives(event: Event) -> bool:
-    return event.code.endswith(">") and _is_dreamer(event.receiver)
+def _receives(event: Counted) -> bool:
+    return event.symbol.endswith(">") and event.receives
 
 
-def _starts_or_receives(event: Event) -> bool:
+def _starts_or_receives(event: Counted) -> bool:
     return _starts(event) or _receives(event)
 
 
-def _begins(*starts: str) -> Callable[[Event], bool]:
-    return lambda event: event.code.startswith(starts)
+def _begins(*starts: str) -> Callable[[Counted], bool]:
+    return lambda event: event.symbol.startswith(starts)
 
 
 def _measure(key: str, label: str, part: Tally, whole: Tally, is_rate: bool = False) -> Measure:
@@ -102,7 +112,7 @@ def _share(
 
 def _unmerged(key: str, label: str, identities: Iterable[str]) -> Measure:
     part = {CHARACTERS: _human(2, identities)}
-    return Measure(key, label, part, {CHARACTERS: is_human}, (CHARACTERS, FULL_CODES))
+    return Measure(key, label, part, {CHARACTERS: _is_human}, (CHARACTERS, FULL_CODES))
 
 
 def _index(key: str, label: str, kind: str) -> Measure:
@@ -133,13 +143,15 @@ _POSITIVE = {"friendliness": _receives, "good_fortune": _acts, "success": _acts}
 #: The eight indicators that need only characters and emotions.
 CORE = [
     _share("male_female", "Male/female", CHARACTERS, _human(1, "M"), _human(1, "MF")),
-    _share("familiarity", "Familiarity", CHARACTERS, _human(2, FAMILY | {"K", "P"}), is_human),
+    _share("familiarity", "Familiarity", CHARACTERS, _human(2, FAMILY | {"K", "P"}), _is_human),
     _unmerged("friends", "Friends", "K"),
     _unmerged("family", "Family", FAMILY),
-    _share("dead_imaginary", "Dead and imaginary", CHARACTERS, lambda code: code[0] in "3456"),
-    _share("animal", "Animal", CHARACTERS, lambda code: code[1:] == "ANI"),
-    _share("group", "Group", CHARACTERS, _human(0, "246"), is_human),
-    _share("negative_emotions", "Negative emotions", EMOTIONS, lambda felt: felt[0] != "HA"),
+    _share(
+        "dead_imaginary", "Dead and imaginary", CHARACTERS, lambda code: code.symbol[0] in "3456"
+    ),
+    _share("animal", "Animal", CHARACTERS, lambda code: code.symbol[1:] == "ANI"),
+    _share("group", "Group", CHARACTERS, _human(0, "246"), _is_human),
+    _share("negative_emotions", "Negative emotions", EMOTIONS, lambda felt: felt.symbol != "HA"),
 ]
 INDICATORS = [
     *CORE,
@@ -155,13 +167,13 @@ INDICATORS = [
     _index("ac_index", "A/C index", "aggression"),
     _index("fc_index", "F/C index", "friendliness"),
     _index("sc_index", "S/C index", "sexuality"),
-    _share("indoor_setting", "Indoor setting", "setting", _begins("I"), _begins("I", "O")),
+    _share("indoor_setting", "Indoor setting", "settings", _begins("I"), _begins("I", "O")),
     _share(
         "familiar_setting",
         "Familiar setting",
-        "setting",
-        lambda event: event.code[1:2] == "F",
-        lambda event: event.code[1:2] in ("F", "U"),
+        "settings",
+        lambda event: event.symbol[1:2] == "F",
+        lambda event: event.symbol[1:2] in ("F", "U"),
     ),
     _measure("self_negativity", "Self-negativity", _NEGATIVE, {**_NEGATIVE, **_POSITIVE}),
     _share("bodily_misfortune", "Bodily misfortune", "misfortune", _begins("5", "6")),
@@ -171,7 +183,7 @@ INDICATORS = [
         {"success": _acts},
         {"success": _acts, "failure": _acts},
     ),
-    _share("torso_anatomy", "Torso/anatomy", "object", _begins("BT", "BA", "BS"), _begins("B")),
+    _share("torso_anatomy", "Torso/anatomy", "body_parts", _begins("BT", "BA", "BS"), _begins("B")),
     *map(_dreams_with, ("aggression", "friendliness", "sexuality", "misfortune", "good_fortune")),
     *map(_dreams_with, ("success", "failure")),
     _dreams_with("striving", "success", "failure"),
@@ -180,11 +192,11 @@ PER_DREAM = [_per_dream(CHARACTERS), _per_dream(EMOTIONS)]
 
 
 def _frequencies() -> Iterator[Measure]:
-    def having(part: slice, symbol: str) -> Callable[[str], bool]:
-        return lambda code: code[part] == symbol
+    def having(part: slice, symbol: str) -> Callable[[Counted], bool]:
+        return lambda code: code.symbol[part] == symbol
 
-    def felt(emotion: str, by: tuple[bool, ...]) -> Callable[[tuple[str, bool]], bool]:
-        return lambda item: item[0] in emotion.split() and item[1] in by
+    def felt(emotion: str, by: tuple[bool, ...]) -> Callable[[Counted], bool]:
+        return lambda item: item.symbol in emotion.split() and item.acts in by
 
     for symbol, word in codes.NUMBERS.items():
         yield _share(f"status:{symbol}", word, CHARACTERS, having(slice(1), symbol))
@@ -196,7 +208,7 @@ def _frequencies() -> Iterator[Measure]:
                 name == "age" and symbol in "TB"
             )
             needs = (CHARACTERS, FULL_CODES) if lost else (CHARACTERS,)
-            yield Measure(key, word, {CHARACTERS: test}, {CHARACTERS: is_human}, needs)
+            yield Measure(key, word, {CHARACTERS: test}, {CHARACTERS: _is_human}, needs)
     for symbol, word in codes.NON_HUMANS.items():
         yield _share(f"kind:{symbol}", word, CHARACTERS, having(slice(1, 4), symbol))
     everyone = (

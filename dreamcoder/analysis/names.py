@@ -19,14 +19,14 @@ def frequent_names(rows: Iterable[CodedDream], most: int) -> list[list[object]]:
     common: dict[str, set[str]] = {}
     for row in rows:
         found = {}
-        for character in (row.coding.characters if row.coding else None) or ():
+        for character in row.coding.characters if row.coding else ():
             if not character.evidence:
                 continue
             words = without_possessive(character.evidence).split()
             # A word that is also found in lower case was only opening a sentence.
             common.setdefault(row.dream.series, set()).update(filter(str.islower, words))
             if words and words[0].lower() not in _NOT_NAMES and all(w[0].isupper() for w in words):
-                found[" ".join(words)] = character.code
+                found[" ".join(words)] = character.symbol
         for name, code in found.items():
             seen.setdefault(row.dream.series, {}).setdefault(name, Counter())[code] += 1
     table: list[list[object]] = []

@@ -80,7 +80,7 @@ def compare_llm(
 
     rows = read_coded([gold], options.read_options(source, ages, codes), note, need_text=True)
     pool = [
-        row for row in human_coded(rows, note) if row.coding and row.coding.characters is not None
+        row for row in human_coded(rows, note) if row.coding and "characters" in row.coding.codes
     ]
     if not pool:
         raise DreamcoderError(f"{gold} has no character codes, which are what is compared.")

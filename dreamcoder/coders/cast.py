@@ -7,7 +7,8 @@ from dataclasses import replace
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.formats import target_format
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.records import Character, CodedDream
+from dreamcoder.records import Code, CodedDream
+from dreamcoder.scheme.categories import CHARACTERS
 from dreamcoder.text import without_possessive
 
 #: The code for a series and a name, both case-folded. An empty series stands for every series.
@@ -24,7 +25,7 @@ def check_cast(cast: Cast, model: ModelFolder, series: set[str], note: Note) -> 
         note(f"The cast list has series that the input hasn't: {listing(sorted(unknown))}.")
 
 
-def _listed(cast: Cast, series: str, character: Character) -> str | None:
+def _listed(cast: Cast, series: str, character: Code) -> str | None:
     name = " ".join(without_possessive((character.evidence or "").casefold()).split())
     tails = [
         name[m.end() :] for m in re.finditer(" ", name) if _INTRODUCED.fullmatch(name[: m.end()])
@@ -39,12 +40,9 @@ def apply_cast(row: CodedDream, cast: Cast) -> tuple[CodedDream, int]:
         return row, 0
     listed = [_listed(cast, row.dream.series, character) for character in row.coding.characters]
     characters = tuple(
-        replace(character, code=code) if code else character
-        for character, code in zip(row.coding.characters, listed, strict=True)
+        replace(character, symbol=symbol) if symbol else character
+        for character, symbol in zip(row.coding.characters, listed, strict=True)
     )
-    emotions = tuple(
-        e if e.character is None else replace(e, who=characters[e.character].code)
-        for e in row.coding.emotions or ()
-    )
-    coding = replace(row.coding, characters=characters, emotions=emotions)
+    coding = replace(row.coding, codes={**row.coding.codes, CHARACTERS.name: characters})
+    coding = coding.mapped(lambda code: code.relinked(characters))
     return replace(row, coding=coding), sum(map(bool, listed))

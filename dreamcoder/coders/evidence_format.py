@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from itertools import product
 
 from dreamcoder.coders.targets import Reading, UnusableOutput
-from dreamcoder.records import Character, Coding, Dream, Emotion
+from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.text import SpanFinder, for_model, search_key
 
@@ -54,27 +54,28 @@ class EvidenceFormat:
 
     def write(self, coding: Coding) -> str:
         """The target for a coding. Codes with no evidence are left out."""
-        cast = coding.characters or ()
+        cast = coding.characters
         items = [
-            f"{_phrase(character.evidence)}: {_WORDS_OF[character.code]};"
+            f"{_phrase(character.evidence)}: {_WORDS_OF[character.symbol]};"
             for character in sorted(cast, key=lambda c: c.start or 0)
             if character.evidence
         ]
         items.append("|")
-        for emotion in sorted(coding.single_emotions(), key=lambda e: e.start or 0):
+        for emotion in sorted(coding.single("emotions"), key=lambda e: e.start or 0):
             if emotion.evidence:
                 who = self._who(emotion, cast)
-                items.append(f"{_phrase(emotion.evidence)}: {who} {_FEELINGS[emotion.emotion]};")
+                items.append(f"{_phrase(emotion.evidence)}: {who} {_FEELINGS[emotion.symbol]};")
         return " ".join(items)
 
     @staticmethod
-    def _who(emotion: Emotion, cast: tuple[Character, ...]) -> str:
+    def _who(emotion: Code, cast: tuple[Code, ...]) -> str:
         """A listed character is named by its evidence, anyone else by the words of the code."""
-        linked = () if emotion.character is None else (cast[emotion.character],)
+        who, link = emotion.members[0][0]
+        linked = () if link is None else (cast[link],)
         for character in (*linked, *cast):
-            if character.code == emotion.who and character.evidence:
+            if character.symbol == who and character.evidence:
                 return _phrase(character.evidence)
-        return _WORDS_OF[emotion.who]
+        return _WORDS_OF[who]
 
     def read(
         self, output: str, text: str, certainty: Callable[[int, int], float] | None = None
@@ -89,7 +90,9 @@ class EvidenceFormat:
                 add(phrase.strip(), words.strip(), certainty and certainty(*match.span()))
         if UNREADABLE in reader.doubts and not reader.characters:
             raise UnusableOutput
-        coding = Coding(tuple(reader.characters), tuple(reader.emotions))
+        coding = Coding(
+            {"characters": tuple(reader.characters), "emotions": tuple(reader.emotions)}
+        )
         return Reading(coding, tuple(dict.fromkeys(reader.doubts)))
 
 
@@ -101,8 +104,8 @@ class _Reader:
     """Turns the items of one answer into codes that are tied to spans of the report."""
 
     def __init__(self, text: str) -> None:
-        self.characters: list[Character] = []
-        self.emotions: list[Emotion] = []
+        self.characters: list[Code] = []
+        self.emotions: list[Code] = []
         self.doubts: list[str] = []
         self._text = text
         self._finder = SpanFinder(text)
@@ -115,17 +118,18 @@ class _Reader:
         if not codes.is_character(code):
             self.doubts.append(UNREADABLE)
         elif place := self._place(phrase, code, "characters"):
-            self.characters.append(Character(code, *place, confidence))
+            self.characters.append(Code(code, (), *place, confidence))
             self._phrases.append(search_key(phrase))
 
     def emotion(self, phrase: str, words: str, confidence: float | None) -> None:
         person, _, feeling = words.rpartition(" ")
         index = None if person == "I" else self._listed(search_key(person))
-        who = _CODE_OF.get(person) if index is None else self.characters[index].code
+        who = _CODE_OF.get(person) if index is None else self.characters[index].symbol
         if who is None or feeling not in _EMOTION_OF:
             self.doubts.append(UNREADABLE)
         elif place := self._place(phrase, words, "emotions"):
-            self.emotions.append(Emotion(_EMOTION_OF[feeling], who, *place, confidence, index))
+            links = () if index is None else ((index,),)
+            self.emotions.append(Code(_EMOTION_OF[feeling], (who,), *place, confidence, links))
 
     def _listed(self, key: str) -> int | None:
         """The character that these words name: by its whole evidence, else by its last words.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from dreamcoder.coders.targets import Reading, UnusableOutput
-from dreamcoder.records import Character, Coding, Dream, Emotion
+from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.text import for_model
 
@@ -45,7 +45,7 @@ _CODE_OF = {
     for style in ("phrases", "symbols", "comma", "marker")
 }
 _EMOTION_OF = {
-    _key(f"{who} is {word}"): (emotion, who)
+    _key(f"{who} is {word}"): (emotion, (who,))
     for who in (*_CHARACTERS, codes.DREAMER, codes.UNIDENTIFIED)
     for emotion, word in _FEELINGS.items()
 }
@@ -72,7 +72,7 @@ class PaperFormat:
 
     def write(self, coding: Coding) -> str:
         coding = coding.merged()
-        cast = [character.code for character in coding.characters or ()]
+        cast = [character.symbol for character in coding.characters]
         if self.first in ("group", "individual"):
             cast.sort(key=lambda code: (code[0] in "246") != (self.first == "group"))
         characters = [
@@ -81,7 +81,7 @@ class PaperFormat:
             for code in cast
         ]
         emotions = [
-            f"[EMOTION] {e.who} is {_FEELINGS[e.emotion]}" for e in coding.single_emotions()
+            f"[EMOTION] {e.parties[0]} is {_FEELINGS[e.symbol]}" for e in coding.single("emotions")
         ]
         steps = [" ".join(characters) or NO_CHARACTER, " ".join(emotions) or NO_EMOTION]
         if self.characters_only:
@@ -101,9 +101,9 @@ class PaperFormat:
             try:
                 if marker.upper().startswith("[CHARACTER"):
                     code = _CODE_OF[self.style][_key(body.partition("[SYMBOL]")[0]).rstrip(",;")]
-                    characters.append(Character(code, confidence=confidence))
+                    characters.append(Code(code, confidence=confidence))
                 elif marker.upper() == "[EMOTION]":
-                    emotions.append(Emotion(*_EMOTION_OF[_key(body)], confidence=confidence))
+                    emotions.append(Code(*_EMOTION_OF[_key(body)], confidence=confidence))
                 elif body.strip():
                     raise UnusableOutput
             except KeyError as error:
@@ -111,8 +111,8 @@ class PaperFormat:
         needed = {"character"} if self.characters_only else {"character", "emotion"}
         if _key(opening) not in ("", "characters:") or not steps >= needed:
             raise UnusableOutput
-        felt = None if self.characters_only else tuple(emotions)
-        return Reading(Coding(tuple(characters), felt, codes.MERGED))
+        felt = {} if self.characters_only else {"emotions": tuple(emotions)}
+        return Reading(Coding({"characters": tuple(characters), **felt}, codes.MERGED))
 
 
 PAPER_FORMATS = [

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from dreamcoder.records import Character, Coding, Emotion
+from dreamcoder.records import Code, Coding
+from dreamcoder.scheme.categories import CHARACTERS
 from dreamcoder.scheme.codes import is_human
 from dreamcoder.scheme.pairing import contradict
 from dreamcoder.text import without_possessive
@@ -56,64 +57,66 @@ def _units(
 
 def join(pieces: Sequence[tuple[int, Coding]]) -> Coding:
     """One coding from those of the pieces, given with their offsets in the report."""
-    cast: list[Character] = []
-    emotions: list[Emotion] = []
+    cast: list[Code] = []
+    joined: dict[str, list[Code]] = {name: [] for name in pieces[0][1].codes}
     for number, (offset, coding) in enumerate(pieces):
-        characters = coding.characters or ()
-        places = _met_before(cast, characters)
-        feeling = {emotion.character for emotion in coding.emotions or ()}
-        for index, character in enumerate(characters):
+        coding = _moved(coding, offset)
+        indices = _met_before(cast, coding.characters)
+        involved = {link for code in coding.items for party in code.links for link in party}
+        for index, character in enumerate(coding.characters):
             doubtful = number > 0 and (character.confidence or 1) < _LEAST_SURE_NEWCOMER
-            if index not in places and (index in feeling or not doubtful):
-                places[index] = len(cast)
-                cast.append(replace(character, start=_moved(character.start, offset)))
-        for emotion in coding.emotions or ():
-            link = None if emotion.character is None else places[emotion.character]
-            who = emotion.who if link is None else cast[link].code
-            start = _moved(emotion.start, offset)
-            emotions.append(replace(emotion, who=who, character=link, start=start))
+            if index not in indices and (index in involved or not doubtful):
+                indices[index] = len(cast)
+                cast.append(character)
+        for name, codes in coding.codes.items():
+            joined[name] += [code.relinked(cast, indices) for code in codes]
+    joined[CHARACTERS.name] = cast
     ratings = [coding.confidence for _, coding in pieces if coding.confidence is not None]
     confidence = math.prod(ratings) if ratings else None
-    return Coding(tuple(cast), tuple(emotions), pieces[0][1].scheme, confidence)
+    return Coding({n: tuple(codes) for n, codes in joined.items()}, pieces[0][1].scheme, confidence)
 
 
-def _met_before(cast: Sequence[Character], characters: Sequence[Character]) -> dict[int, int]:
-    """The place in `cast` of each of a piece's characters who is there already."""
-    places, taken = dict[int, int](), set[int]()
+def _met_before(cast: Sequence[Code], characters: Sequence[Code]) -> dict[int, int]:
+    """The index in `cast` of each of a piece's characters who is there already."""
+    indices, taken = dict[int, int](), set[int]()
     for matches in _same, _may_refer_to:
         for index, new in enumerate(characters):
             free = [i for i in range(len(cast)) if i not in taken or _is_pronoun(new)]
-            if index not in places and (found := [i for i in free if matches(cast[i], new)]):
-                places[index] = found[-1]
+            if index not in indices and (found := [i for i in free if matches(cast[i], new)]):
+                indices[index] = found[-1]
                 if not _is_pronoun(new):
                     taken.add(found[-1])
-    return places
+    return indices
 
 
-def _moved(start: int | None, offset: int) -> int | None:
-    return None if start is None else start + offset
+def _moved(coding: Coding, offset: int) -> Coding:
+    return coding.mapped(lambda c: c if c.start is None else replace(c, start=c.start + offset))
 
 
-def _words(character: Character) -> list[str]:
+def _words(character: Code) -> list[str]:
     return re.findall(r"\w+", without_possessive(character.evidence or ""))
 
 
-def _is_pronoun(character: Character) -> bool:
+def _is_pronoun(character: Code) -> bool:
     return (character.evidence or "").lower() in _PRONOUNS
 
 
-def _same(known: Character, new: Character) -> bool:
+def _same(known: Code, new: Code) -> bool:
     """Whether a character of a later piece is one that was met before."""
     old, words = _words(known), _words(new)
     if not old or not words:
-        return known.code == new.code
-    if contradict(known.code, new.code) or new.code[0] == "8":
+        return known.symbol == new.symbol
+    if contradict(known.symbol, new.symbol) or new.symbol[0] == "8":
         return False
     if _is_pronoun(new):
-        return is_human(known.code) == is_human(new.code)
+        return is_human(known.symbol) == is_human(new.symbol)
     if words[0].lower() in _NEWCOMER:
         return False
-    if is_human(new.code) and known.code[2] == new.code[2] and new.code[2] in _ONE_OF_A_KIND:
+    if (
+        is_human(new.symbol)
+        and known.symbol[2] == new.symbol[2]
+        and new.symbol[2] in _ONE_OF_A_KIND
+    ):
         return True
     owners = {w[0].lower() for w in (old, words)} & {"my", "his", "her", "their", "your"}
     if len(owners) > 1:
@@ -122,10 +125,10 @@ def _same(known: Character, new: Character) -> bool:
     return named or old[-1].lower() == words[-1].lower()
 
 
-def _may_refer_to(known: Character, new: Character) -> bool:
+def _may_refer_to(known: Code, new: Code) -> bool:
     """Whether words such as "the fellow" can point back to someone who had other words."""
     words = [word.lower() for word in _words(new)]
-    if not words or words[0] not in _DEFINITE or "other" in words or new.code[0] == "8":
+    if not words or words[0] not in _DEFINITE or "other" in words or new.symbol[0] == "8":
         return False
-    people = is_human(known.code) and is_human(new.code)
-    return people and new.code[2] in _UNSPECIFIC and not contradict(known.code, new.code)
+    people = is_human(known.symbol) and is_human(new.symbol)
+    return people and new.symbol[2] in _UNSPECIFIC and not contradict(known.symbol, new.symbol)

@@ -11,7 +11,6 @@ from dreamcoder.analysis.counts import count
 from dreamcoder.analysis.measures import CORE, PLACE
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.scores import symbols, tallies
-from dreamcoder.records import Character, Emotion
 from dreamcoder.scheme.pairing import character_likeness, emotion_likeness, pair_up
 
 NOTHING = "(none)"
@@ -93,8 +92,7 @@ def disagreements(pairs: Sequence[Pair], scheme: str) -> Iterator[list[object]]:
             ]
             rows += [(NOTHING, code) for j, code in enumerate(extra) if j not in partners.values()]
             guess = pair.predicted
-            items: Sequence[Character | Emotion]
-            items = guess.single_emotions() if metric == "emotion" else guess.characters or ()
+            items = guess.single(f"{metric}s")
             for ours, theirs in rows:
                 words = [items[i].evidence for i, code in enumerate(predicted) if code == theirs]
                 evidence = " / ".join(filter(None, words))

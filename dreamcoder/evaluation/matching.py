@@ -31,7 +31,8 @@ class Pair:
 def make_pair(gold: CodedDream, predicted: CodedDream) -> Pair:
     """A report that was skipped, or whose answer was unusable, counts as an empty prediction."""
     assert gold.coding is not None
-    return Pair(gold.dream, gold.coding, predicted.coding or Coding((), ()), bool(predicted.coding))
+    empty = Coding({"characters": (), "emotions": ()})
+    return Pair(gold.dream, gold.coding, predicted.coding or empty, bool(predicted.coding))
 
 
 def read_other(path: Path, sheet: str | None, options: ReadOptions, note: Note) -> list[CodedDream]:

@@ -19,10 +19,11 @@ def symbols(coding: Coding, metric: str, scheme: str) -> list[str] | None:
     """What a metric compares. An animal or a creature has a status and an identity only."""
     coding = coding.merged() if scheme == MERGED else coding
     if metric == "emotion":
-        return None if coding.emotions is None else [e.code for e in coding.single_emotions()]
-    if coding.characters is None:
+        felt = [code.written for code in coding.single("emotions")]
+        return felt if "emotions" in coding.codes else None
+    if "characters" not in coding.codes:
         return None
-    cast = [character.code for character in coding.characters]
+    cast = [character.symbol for character in coding.characters]
     if metric == "character":
         return cast
     if metric == "identity":

@@ -12,7 +12,7 @@ from dreamcoder.files.dream_rows import table_dreams
 from dreamcoder.files.evidence_cell import match_evidence, read_evidence
 from dreamcoder.files.names import has_role
 from dreamcoder.files.table import Table, cell_text, is_blank
-from dreamcoder.records import SKIPPED, Character, CodedDream, Coding, Emotion
+from dreamcoder.records import SKIPPED, Code, CodedDream, Coding
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.notation import (
     NOT_CODED,
@@ -114,7 +114,9 @@ class _RowReader:
         if characters is None and emotions is None:
             return None, status
         scheme = field("scheme", _scheme) or self._scheme
-        coding = Coding(characters, emotions, scheme, _confidence(cells.get("confidence")))
+        found = {"characters": characters, "emotions": emotions}
+        typed = {name: own for name, own in found.items() if own is not None}
+        coding = Coding(typed, scheme, _confidence(cells.get("confidence")))
         return coding.merged() if scheme == codes.MERGED else coding, status
 
     def _is_waiting(self, cells: Mapping[str, object]) -> bool:
@@ -173,18 +175,20 @@ def _span(item: dict[str, Any]) -> tuple[str | None, int | None, float | None]:
     )
 
 
-def _characters(cell: object, evidence: list[tuple[str, str]]) -> tuple[Character, ...] | None:
+def _characters(cell: object, evidence: list[tuple[str, str]]) -> tuple[Code, ...] | None:
     if cell_text(cell).strip().lower() == NOT_CODED:
         return None
     if items := _objects(cell):
-        return tuple(Character(read_character(str(i.get("code"))), *_span(i)) for i in items)
+        return tuple(Code(read_character(str(i.get("code"))), (), *_span(i)) for i in items)
     typed = read_characters(cell_text(cell))
-    return tuple(map(Character, typed, match_evidence(typed, evidence)))
+    return tuple(
+        Code(c, (), w) for c, w in zip(typed, match_evidence(typed, evidence), strict=True)
+    )
 
 
 def _emotions(
-    cell: object, evidence: list[tuple[str, str]], cast: tuple[Character, ...]
-) -> tuple[Emotion, ...] | None:
+    cell: object, evidence: list[tuple[str, str]], cast: tuple[Code, ...]
+) -> tuple[Code, ...] | None:
     if cell_text(cell).strip().lower() == NOT_CODED:
         return None
     if items := _objects(cell):
@@ -193,8 +197,9 @@ def _emotions(
             link = item.get("character")
             link = link if isinstance(link, int) and 0 <= link < len(cast) else None
             for who, emotion in read_emotions(f"{item.get('who')} {item.get('emotion')}"):
-                emotions.append(Emotion(emotion, who, *_span(item), link))
+                links = () if link is None else ((link,),)
+                emotions.append(Code(emotion, (who,), *_span(item), links))
         return tuple(emotions)
     pairs = read_emotions(cell_text(cell))
     words = match_evidence([f"{who} {emotion}" for who, emotion in pairs], evidence)
-    return tuple(Emotion(e, who, span) for (who, e), span in zip(pairs, words, strict=True))
+    return tuple(Code(e, (who,), span) for (who, e), span in zip(pairs, words, strict=True))

@@ -1,23 +1,22 @@
 """Coded dreams as the rows of the coded table, and as JSON Lines."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 from dreamcoder.files.columns import CONTRACT
 from dreamcoder.files.evidence_cell import write_evidence
 from dreamcoder.files.table import is_blank
-from dreamcoder.records import CHECKED, OK, Character, CodedDream, Coding, Emotion, carried_columns
+from dreamcoder.records import CHECKED, OK, Code, CodedDream, Coding, carried_columns
 from dreamcoder.scheme.notation import NOT_CODED
 
 
-def _codes(items: Sequence[Character | Emotion] | None) -> str:
-    return NOT_CODED if items is None else "; ".join(item.code for item in items)
+def _codes(items: Sequence[Code] | None) -> str:
+    return NOT_CODED if items is None else "; ".join(item.written for item in items)
 
 
 def code_cells(coding: Coding) -> dict[str, object]:
     return {
-        "characters": _codes(coding.characters),
-        "emotions": _codes(coding.emotions),
+        "characters": _codes(coding.codes.get("characters")),
+        "emotions": _codes(coding.codes.get("emotions")),
         "evidence": write_evidence(coding),
         "confidence": None if coding.confidence is None else round(coding.confidence, 3),
         "scheme": coding.scheme,
@@ -55,11 +54,15 @@ def json_records(coded: Sequence[CodedDream]) -> Iterator[dict[str, object]]:
     for row in coded:
         record = _record(row)
         for name in "characters", "emotions":
-            items = getattr(row.coding, name, None)
-            record[name] = None if items is None else [_rounded(asdict(item)) for item in items]
+            items = row.coding.codes.get(name) if row.coding else None
+            record[name] = None if items is None else [_as_object(item) for item in items]
         yield {name: record.get(name) for name in header}
 
 
-def _rounded(item: dict[str, object]) -> dict[str, object]:
-    rounded = {key: round(v, 3) if isinstance(v, float) else v for key, v in item.items()}
-    return rounded | {"evidence": item["evidence"] or None}
+def _as_object(code: Code) -> dict[str, object]:
+    span = {"evidence": code.evidence or None, "start": code.start}
+    rating = {"confidence": code.confidence and round(code.confidence, 3)}
+    if not code.parties:
+        return {"code": code.symbol, **span, **rating}
+    link = code.members[0][0][1]
+    return {"emotion": code.symbol, "who": code.parties[0], **span, **rating, "character": link}

@@ -9,7 +9,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.files import limits
 from dreamcoder.files.ages import age_group
-from dreamcoder.records import Character, CodedDream, Coding, Dream, Emotion, Event
+from dreamcoder.records import Code, CodedDream, Coding, Dream
 from dreamcoder.scheme.notation import NotationError, read_character, read_emotions, read_party
 
 _CATEGORIES = {
@@ -22,7 +22,7 @@ _CATEGORIES = {
     "fail": "failure",
 }
 #: Every dream has these, so a series with none was not coded for them.
-_OPTIONAL = {"set": "setting", "obj": "object"}
+_OPTIONAL = {"set": "settings", "obj": "body_parts"}
 _SUBCLASSES = {"agg": "12345678", "fri": "1234567", "sex": "12345", "mf": "123456"}
 _NORMS = ("norms-m", "norms-f")
 _DREAMS_PER_NORM_DREAMER = 5
@@ -84,21 +84,23 @@ def _collection(collection: Element, path: Path, keep_ed: bool, note: Note) -> I
 
 
 def _coding(codings: Element, categories: dict[str, str], wife_only: bool) -> Coding:
-    characters = tuple(Character(read_character(c.text or "")) for c in codings.iterfind("char"))
+    characters = tuple(Code(read_character(c.text or "")) for c in codings.iterfind("char"))
     emotions = tuple(
-        Emotion(emotion, who)
+        Code(emotion, (who,))
         for element in codings.iterfind("emot")
         for who, emotion in read_emotions(f"{_text(element, 'char')} {_text(element, 'code')}")
     )
     events = {name: tuple(map(_event, codings.iterfind(tag))) for tag, name in categories.items()}
-    return Coding(None if wife_only else characters, emotions, events=events)
+    cast = {} if wife_only else {"characters": characters}
+    return Coding({**cast, "emotions": emotions, **events})
 
 
-def _event(element: Element) -> Event:
+def _event(element: Element) -> Code:
     code = (_text(element, "code") or element.text or "").strip().upper()
     if subclasses := _SUBCLASSES.get(element.tag):
         signs = [""] if element.tag == "mf" else ">R=*"
         if code not in {subclass + sign for subclass in subclasses for sign in signs}:
             raise NotationError(f"'{code[:20]}' is not a code for <{element.tag}>")
     actor, receiver = _text(element, "init") or _text(element, "char"), _text(element, "rec")
-    return Event(code, actor and read_party(actor), receiver and read_party(receiver))
+    parties = (actor or "Q", receiver) if receiver else (actor,) if actor else ()
+    return Code(code, tuple(map(read_party, parties)))

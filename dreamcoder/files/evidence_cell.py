@@ -14,7 +14,8 @@ _LABEL = re.compile(
 
 
 def write_evidence(coding: Coding) -> str:
-    return "; ".join(f"{item.code}: {item.evidence}" for item in coding.items if item.evidence)
+    found = *coding.characters, *coding.codes.get("emotions", ())
+    return "; ".join(f"{code.written}: {code.evidence}" for code in found if code.evidence)
 
 
 def read_evidence(cell: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:

@@ -45,7 +45,7 @@ def _marked_apart(table: Table, coded: Sequence[CodedDream]) -> bool:
 
 
 def refuse_a_row_per_code(name: str, coded: Sequence[CodedDream]) -> None:
-    if any(row.coding and len(row.coding.characters or ()) > 1 for row in coded):
+    if any(row.coding and len(row.coding.characters) > 1 for row in coded):
         return
     for first, second in pairwise(row.dream for row in coded if row.coding and row.coding.items):
         same = (first.series, first.id) == (second.series, second.id)
@@ -59,9 +59,8 @@ def refuse_a_row_per_code(name: str, coded: Sequence[CodedDream]) -> None:
 
 def warn_of_an_empty_column(name: str, coded: Sequence[CodedDream], note: Note) -> None:
     for category in "characters", "emotions":
-        cells = [
-            found for row in coded if (found := getattr(row.coding, category, None)) is not None
-        ]
+        codings = [row.coding.codes for row in coded if row.coding]
+        cells = [found[category] for found in codings if category in found]
         if len(cells) >= _ENOUGH_ROWS and not any(cells):
             note(
                 f"{name}: no row has any {category}, which counts as none. "
@@ -70,7 +69,7 @@ def warn_of_an_empty_column(name: str, coded: Sequence[CodedDream], note: Note) 
 
 
 def warn_if_merged(name: str, coded: Sequence[CodedDream], note: Note) -> None:
-    found = [c.code for row in coded if row.coding for c in row.coding.characters or ()]
+    found = [c.symbol for row in coded if row.coding for c in row.coding.characters]
     if len(found) >= _ENOUGH_CODES and all(codes.merge(c) == c for c in set(found)):
         note(
             f"{name} has no symbol outside the merged scheme. If it is merged, family and friends "

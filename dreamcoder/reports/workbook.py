@@ -55,7 +55,7 @@ _STATUSES = {
 def checksum(coded: Sequence[CodedDream]) -> str:
     """Changes with the codes, but not with the order of the rows or the way codes are typed."""
     rows = sorted(
-        repr((row.dream.series, row.dream.id, sorted(item.code for item in row.coding.items)))
+        repr((row.dream.series, row.dream.id, sorted(item.written for item in row.coding.items)))
         for row in coded
         if row.coding
     )
@@ -135,11 +135,11 @@ def _codes_sheet(title: str, middle: list[str], rows: list[list[object]]) -> She
 def _characters(coded: Sequence[CodedDream]) -> Sheet:
     rows: list[list[object]] = [
         [
-            *(row.dream.series, row.dream.id, c.code, *codes.class_words(c.code)),
+            *(row.dream.series, row.dream.id, c.symbol, *codes.class_words(c.symbol)),
             *(c.evidence, c.confidence and round(c.confidence, 3), row.status),
         ]
         for row in coded
-        for c in (row.coding.characters if row.coding else None) or ()
+        for c in (row.coding.characters if row.coding else ())
     ]
     return _codes_sheet("Characters", ["code", "number", "gender", "identity", "age"], rows)
 
@@ -147,16 +147,16 @@ def _characters(coded: Sequence[CodedDream]) -> Sheet:
 def _emotions(coded: Sequence[CodedDream]) -> Sheet:
     rows: list[list[object]] = [
         [
-            *(row.dream.series, row.dream.id, e.code, codes.EMOTIONS[e.emotion]),
+            *(row.dream.series, row.dream.id, e.written, codes.EMOTIONS[e.symbol]),
             *(
-                codes.describe(e.who),
+                codes.describe(e.parties[0]),
                 e.evidence,
                 e.confidence and round(e.confidence, 3),
                 row.status,
             ),
         ]
         for row in coded
-        for e in (row.coding.emotions if row.coding else None) or ()
+        for e in (row.coding.codes.get("emotions", ()) if row.coding else ())
     ]
     return _codes_sheet("Emotions", ["code", "emotion", "who"], rows)
 

@@ -49,11 +49,12 @@ EMOTIONS = {
     "CO": "confusion",
     "HA": "happiness",
 }
+SIGNS = {">": "one way", "R": "returned", "=": "mutual", "*": "self-directed"}
+NO_SETTING = "NS"
 
 #: The four places of a human's code, under the names that the paper gives them.
 CLASSES = {"status": NUMBERS, "gender": GENDERS, "identity": IDENTITIES, "age": AGES}
 FAMILY = frozenset("FMXBTHWADCIYR")
-DREAMER_AGES = ("adult", "teenager", "child")
 
 
 def is_character(code: str) -> bool:

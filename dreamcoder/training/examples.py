@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.formats import target_format
 from dreamcoder.coders.t5 import WINDOW, T5Coder, nearest_device
 from dreamcoder.coders.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError, Note, plural
-from dreamcoder.records import Character, CodedDream, Coding, Emotion
+from dreamcoder.records import Code, CodedDream, Coding
 from dreamcoder.scheme.pairing import character_likeness, emotion_likeness, pair_up
 from dreamcoder.text import SpanFinder
-
-Item = TypeVar("Item", Character, Emotion)
 
 #: Read a sentence or two at a time, the model mentions people and feelings that it passes over
 #: in the whole report.
 _CLOSE_READING = 48
+_LIKENESS = {"characters": character_likeness, "emotions": emotion_likeness}
 
 
 def prepare(
@@ -28,8 +26,8 @@ def prepare(
     note: Note,
 ) -> list[CodedDream]:
     codings = [row.coding for row in dreams if row.coding]
-    characters = sum(len(coding.characters or ()) for coding in codings)
-    emotions = sum(len(coding.single_emotions()) for coding in codings)
+    characters = sum(len(coding.characters) for coding in codings)
+    emotions = sum(len(coding.single("emotions")) for coding in codings)
     note(
         f"Read {plural(len(dreams), 'dream')} with {plural(characters, 'character')} "
         f"and {plural(emotions, 'emotion')}."
@@ -75,37 +73,30 @@ def _located(coding: Coding, text: str) -> Coding:
     """The coding with an offset for all its evidence. Words that aren't in the report are lost."""
     finder = SpanFinder(text)
 
-    def locate(item: Item) -> Item:
+    def locate(item: Code) -> Code:
         if not item.evidence or item.start is not None:
             return item
         spans = finder.spans(item.evidence)
         return replace(item, start=spans[0][0]) if spans else replace(item, evidence=None)
 
-    return replace(
-        coding,
-        characters=tuple(locate(character) for character in coding.characters or ()),
-        emotions=tuple(locate(emotion) for emotion in coding.single_emotions()),
-    )
+    return replace(coding, codes={n: tuple(map(locate, coding.single(n))) for n in _LIKENESS})
 
 
 def tie(coding: Coding | None, guess: Coding | None) -> Coding | None:
     """`coding`, its codes without evidence given the words of the likeliest mention in `guess`."""
     if coding is None or guess is None:
         return coding
-    return replace(
-        coding,
-        characters=_tied(coding.characters or (), guess.characters or (), character_likeness),
-        emotions=_tied(coding.emotions or (), guess.emotions or (), emotion_likeness),
-    )
+    tied = {n: _tied(coding.codes[n], guess.codes[n], alike) for n, alike in _LIKENESS.items()}
+    return replace(coding, codes=tied)
 
 
 def _tied(
-    items: tuple[Item, ...], guesses: tuple[Item, ...], likeness: Callable[[str, str], int]
-) -> tuple[Item, ...]:
+    items: tuple[Code, ...], guesses: tuple[Code, ...], likeness: Callable[[str, str], int]
+) -> tuple[Code, ...]:
     taken = {word for item in items for word in (item.evidence or "").lower().split()[-1:]}
     mentions = [g for g in guesses if g.evidence and g.evidence.lower().split()[-1] not in taken]
     waiting = [index for index, item in enumerate(items) if item.evidence is None]
-    pairs = pair_up([items[i].code for i in waiting], [m.code for m in mentions], likeness)
+    pairs = pair_up([items[i].written for i in waiting], [m.written for m in mentions], likeness)
     found = {waiting[i]: mentions[j] for i, j in pairs.items()}
     return tuple(
         replace(item, evidence=found[i].evidence, start=found[i].start) if i in found else item
