@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import mannwhitneyu
 
-from dreamcoder.coders.t5 import REVIEW_BELOW
+from dreamcoder.coders.seq2seq.coder import REVIEW_BELOW
 from dreamcoder.evaluation.matching import make_pair, partners
 from dreamcoder.evaluation.scores import tallies
-from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.text import count_words
 

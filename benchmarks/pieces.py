@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.t5 import T5Coder
+from dreamcoder.coders.seq2seq.coder import T5Coder
 from dreamcoder.evaluation.matching import make_pair, partners
 from dreamcoder.evaluation.scores import score
-from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 
 

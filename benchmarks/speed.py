@@ -19,9 +19,9 @@ import pandas as pd
 from timing import measure
 
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.formats import target_format
-from dreamcoder.coders.t5 import WINDOW
-from dreamcoder.files.columns import ReadOptions
+from dreamcoder.coders.seq2seq.coder import WINDOW
+from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.records import CodedDream, Coding
 

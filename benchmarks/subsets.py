@@ -9,9 +9,9 @@ import random
 import sys
 from pathlib import Path
 
-from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from dreamcoder.reports.saving import save_coded
+from dreamcoder.files.writing import save_coded_table
 from dreamcoder.selection import human_coded
 
 
@@ -23,9 +23,12 @@ def main() -> None:
     emma, *others = (
         [row for row in rows if row.dream.series == name] for name in ("emma", "norms-f", "norms-m")
     )
-    save_coded(folder / "emma-train.csv", emma[:150], {})
-    save_coded(folder / "emma-test.csv", emma[150:], {})
-    save_coded(folder / "small.csv", [row for series in (emma, *others) for row in series[:5]], {})
+    save_coded_table(folder / "emma-train.csv", emma[:150])
+    save_coded_table(folder / "emma-test.csv", emma[150:])
+    few = [row for series in (emma, *others) for row in series[:5]]
+    save_coded_table(folder / "small.csv", few)
+        folder / "small.csv", [row for series in (emma, *others) for row in series[:5]]
+    )
 
 
 if __name__ == "__main__":

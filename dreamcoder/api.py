@@ -35,11 +35,11 @@ def annotate(
     import pandas as pd
 
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.coders.t5 import T5Coder
-    from dreamcoder.files.coded_table import table_header, table_rows
-    from dreamcoder.files.columns import ReadOptions
+    from dreamcoder.coders.seq2seq.coder import T5Coder
+    from dreamcoder.files.coded.coded_table import table_header, table_rows
+    from dreamcoder.files.formats.table import Table
+    from dreamcoder.files.options import ReadOptions
     from dreamcoder.files.reading import check_reports, read_dreams, rows_as_dreams
-    from dreamcoder.files.table import Table
 
     if backend not in ("ctranslate2", "transformers"):
         raise DreamcoderError("backend is 'ctranslate2' or 'transformers'.")

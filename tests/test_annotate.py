@@ -14,10 +14,10 @@ import pandas as pd
 import pytest
 
 import dreamcoder
-from dreamcoder.coders.ct2_engine import Ct2Engine
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.t5 import T5Coder
-from dreamcoder.files.columns import CONTRACT
+from dreamcoder.coders.seq2seq.coder import T5Coder
+from dreamcoder.coders.seq2seq.ct2_engine import Ct2Engine
+from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import Dream
 from dreamcoder.scheme.codes import is_character
 from tests.helpers import (
@@ -98,7 +98,7 @@ def test_a_long_report_is_coded_to_its_end(run, monkeypatch):
 
 
 def test_an_answer_that_is_cut_off_is_skipped_not_empty(monkeypatch):
-    monkeypatch.setattr("dreamcoder.coders.ct2_engine.output_limit", lambda _: 4)
+    monkeypatch.setattr("dreamcoder.coders.seq2seq.ct2_engine.output_limit", lambda _: 4)
     (row,) = T5Coder(ModelFolder.open(), quiet).code([Dream("", "", STATION)])
     assert (row.coding, row.status) == (None, "skipped: unusable model output")
 

@@ -7,7 +7,7 @@ import subprocess
 import openpyxl
 import pytest
 
-from dreamcoder.files.evidence_cell import match_evidence
+from dreamcoder.files.coded.evidence_cell import match_evidence
 from tests.helpers import CAFE, SNOW, STATION, read_sheet, write_csv, write_xlsx
 
 

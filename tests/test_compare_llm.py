@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from dreamcoder.coders.llm_prompt import Reply, as_plain_text, build_prompt, read_reply
+from dreamcoder.coders.llm.prompt import Reply, as_plain_text, build_prompt, read_reply
 from dreamcoder.coders.weights import fetch
 from dreamcoder.records import Dream
 from tests.helpers import CAFE, SNOW, STATION

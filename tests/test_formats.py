@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dreamcoder.coders import pieces
-from dreamcoder.coders.evidence_format import NO_EVIDENCE, UNREADABLE
-from dreamcoder.coders.formats import FORMATS
-from dreamcoder.coders.paper_formats import PAPER_FORMATS
-from dreamcoder.coders.targets import UnusableOutput
+from dreamcoder.coders.seq2seq.evidence_format import NO_EVIDENCE, UNREADABLE
+from dreamcoder.coders.seq2seq.formats import FORMATS
+from dreamcoder.coders.seq2seq.paper_formats import PAPER_FORMATS
+from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Dream
 from dreamcoder.text import SpanFinder, fingerprint, for_model
 from tests.codings import character, coding_of, emotion

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from dreamcoder.analysis.measures import CORE
-from dreamcoder.coders.folder import SHIPPED, ModelFolder
-from tests.helpers import CAFE, SNOW, STATION, read_sheet, write_csv
+from dreamcoder.coders.folder import ModelFolder
+from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, read_sheet, write_csv
 
 HEADER = ["series", "id", "text", "characters", "emotions", "status", "coder"]
 
@@ -24,7 +24,7 @@ def rows(series, animals, coder, status="ok", dreams=400):
 @pytest.fixture
 def lab(tmp_path):
     """A model that finds up to h = 0.5 too many animals, and never too few."""
-    folder = shutil.copytree(SHIPPED, tmp_path / "lab")
+    folder = shutil.copytree(FIRST_RELEASE, tmp_path / "lab")
     content = json.loads((folder / "manifest.json").read_text())
     error = {"h": 0.2, "low": 0.1, "high": 0.3, "series": {"a": {"h": 0.5}}}
     content |= {"name": "lab", "errors": {"animal": error}}

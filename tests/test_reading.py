@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
-from dreamcoder.files.ages import age_group
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.delimited import guard, unguard
+from dreamcoder.files.formats.delimited import guard, unguard
+from dreamcoder.files.layout.ages import age_group
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_dreams
 from dreamcoder.screening import skip_reason
 from tests.helpers import CAFE, SAMPLES, SNOW, STATION, quiet, write_csv, write_xlsx

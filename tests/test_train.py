@@ -12,7 +12,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from dreamcoder.coders.folder import SHIPPED, ModelFolder
+from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.text import fingerprint
@@ -23,7 +23,7 @@ from dreamcoder.training.loop import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
 from tests.codings import character, coding_of, emotion
-from tests.helpers import CAFE, LESSONS, ROOT, SNOW, STATION, write_csv
+from tests.helpers import CAFE, FIRST_RELEASE, LESSONS, ROOT, SNOW, STATION, write_csv
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -69,7 +69,7 @@ def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
 
 def test_the_shipped_adapter_can_be_trained_further(run, lessons):
     run("train", lessons, "-o", "model", "--epochs", 1, "--leave-out", "b", "--int8")
-    shipped = manifest(SHIPPED)
+    shipped = manifest(FIRST_RELEASE)
     assert (manifest().weights, manifest().revision) == ("adapter", shipped.revision)
     assert set(manifest().fingerprints) == {*shipped.fingerprints, fingerprint(STATION)}
     assert manifest().coder != shipped.coder
@@ -79,7 +79,7 @@ def test_the_shipped_adapter_can_be_trained_further(run, lessons):
 
 
 def test_a_bias_moves_the_answers_of_both_backends(run):
-    shutil.copytree(SHIPPED, "model")
+    shutil.copytree(FIRST_RELEASE, "model")
     replace(manifest(), biases={"mother": -100}).write(Path("model"))
     assert ModelFolder.open("model").key != ModelFolder.open().key
     write_csv("t.csv", [["text"], [STATION]])
@@ -126,11 +126,11 @@ def test_a_recipe_runs_its_stages_in_order(run, lessons, tiny_base):
 
 def test_the_committed_models_are_the_recipes():
     stages = read_recipe(ROOT / "recipes" / "shipped.toml")
-    shipped = manifest(SHIPPED)
+    shipped = manifest(FIRST_RELEASE)
     for stage, made in zip(stages, shipped.runs, strict=True):
         assert stage.settings.recorded().items() <= made.items()
     assert manifest(ROOT / "models" / "stage-one").runs == shipped.runs[:-1]
-    assert (SHIPPED / "adapter_model.safetensors").stat().st_size <= 30e6
+    assert (FIRST_RELEASE / "adapter_model.safetensors").stat().st_size <= 30e6
 
 
 def test_only_checked_rows_of_a_models_table_are_learnt(run, tiny_base):
@@ -180,7 +180,7 @@ def test_nothing_but_a_model_is_ever_replaced(run, lessons, tiny_base):
     ],
 )
 def test_a_folder_that_does_not_fit(tmp_path, change, message):
-    path = shutil.copytree(SHIPPED, tmp_path / "model") / "manifest.json"
+    path = shutil.copytree(FIRST_RELEASE, tmp_path / "model") / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(DreamcoderError, match=message):
         ModelFolder.open(path.parent)

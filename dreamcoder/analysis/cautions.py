@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dreamcoder.analysis.model_error import UNMEASURED
 from dreamcoder.analysis.summary import Study, Summary
 from dreamcoder.errors import listing, plural
-from dreamcoder.files.names import has_role
+from dreamcoder.files.layout.names import has_role
 from dreamcoder.records import REVIEW
 
 SHORTEST, LONGEST = 50, 300

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from dreamcoder.analysis.dates import periods
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.names import find_name, has_role, normal
-from dreamcoder.files.table import cell_text
+from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.layout.names import find_name, has_role, normal
 from dreamcoder.records import CodedDream, carried_columns
 from dreamcoder.selection import check_series, tell_left_out, why_not_coded
 from dreamcoder.text import count_words, natural_key

@@ -11,7 +11,7 @@ from dreamcoder.analysis.counts import Counts, count
 from dreamcoder.analysis.grouping import Choice, Corpus, Group, make_groups, reference_group
 from dreamcoder.analysis.measures import CORE, FULL_CODES, INDICATORS, MEASURES, PLACE, Measure
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.names import with_role
+from dreamcoder.files.layout.names import with_role
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.codes import FULL, MERGED
 
@@ -197,3 +197,9 @@ def _sexes(corpus: Corpus, against: Against, note: Note) -> list[str]:
     if unread := [c for c in dict.fromkeys(cells) if c and c.lower() not in _SEX_WORDS]:
         note(f"'{column}' is not male or female in {listing(unread, 5)}: those get both norms.")
     return [_SEX_WORDS.get(cell.lower(), "both") for cell in cells]
+
+
+def overview(rows: Sequence[CodedDream]) -> Study | None:
+    """Each series' indicators with no comparison, as a coded workbook shows them."""
+    counted = any(row.coding for row in rows)
+    return analyse(rows, Choice(), Against("none"), lambda _: None) if counted else None

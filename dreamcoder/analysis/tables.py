@@ -6,7 +6,7 @@ from dataclasses import fields
 from dreamcoder.analysis.comparison import Comparison, Estimate
 from dreamcoder.analysis.measures import FREQUENCIES, PER_DREAM, PLACE, Measure
 from dreamcoder.analysis.summary import Study, Summary
-from dreamcoder.files.table import cell_text
+from dreamcoder.files.formats.table import cell_text
 
 Records = list[dict[str, object]]
 

@@ -59,13 +59,14 @@ def annotate(
     device: options.Device = "auto",
 ) -> None:
     """Code the characters and emotions of dream reports."""
-    from dreamcoder.coders.cast import apply_cast, check_cast
+    from dreamcoder.analysis.cast import apply_cast
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.coders.t5 import REVIEW_BELOW, T5Coder
+    from dreamcoder.coders.seq2seq.coder import REVIEW_BELOW, T5Coder
     from dreamcoder.files import choosing
-    from dreamcoder.files.cast_file import read_cast
+    from dreamcoder.files.coded.cast_file import read_cast
     from dreamcoder.files.output import STDOUT
     from dreamcoder.files.reading import read_coded, read_dreams
+    from dreamcoder.files.writing import is_workbook
     from dreamcoder.reports import saving
 
     if only_uncoded and (blank or sample or shard):
@@ -97,19 +98,18 @@ def annotate(
         return
 
     folder, names = ModelFolder.open(model), read_cast(cast) if cast else {}
-    check_cast(names, folder, {row.dream.series for row in rows}, note)
+    if names and not folder.manifest.gives_evidence:
+        raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
     work = None if output == STDOUT else output.with_name(f"{output.name}.unfinished")
     waiting = [place for place, row in enumerate(rows) if not row.coding and not row.status]
     with progress("Coding") as update:
         coder = T5Coder(folder, note, backend, device, saved_work=work)
         results = coder.code([rows[place].dream for place in waiting], update)
-    named = 0
-    for place, result in zip(waiting, results, strict=True):
-        rows[place], times = apply_cast(result, names)
-        named += times
     if cast:
         about["Cast list"] = cast.name
-        note(f"The cast list set the code of {plural(named, 'character')}.")
+        results = apply_cast(results, names, note)
+    for place, result in zip(waiting, results, strict=True):
+        rows[place] = result
     groups = Counter(row.dream.age for row in results)
     if set(groups) == {"adult"} and ages == options.Ages():
         note("Every dreamer was taken to be an adult. If not, use --dreamer-age.")
@@ -121,7 +121,12 @@ def annotate(
         "Dreamer's age": ", ".join(f"{age} ({count:,})" for age, count in groups.items()),
         "Review below confidence": str(REVIEW_BELOW),
     }
-    saving.save_coded(output, rows, about)
+    study = None
+    if is_workbook(output):
+        from dreamcoder.analysis.summary import overview
+
+        study = overview(rows)
+    saving.save_coded(output, rows, study, about)
     if work:
         work.unlink(missing_ok=True)
     _close(results, len(rows) - len(results), None if output == STDOUT else output)

@@ -18,7 +18,7 @@ from dreamcoder.records import CodedDream
 
 if TYPE_CHECKING:
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.coders.llm_prompt import Chat
+    from dreamcoder.coders.llm.prompt import Chat
 
 _METRICS = ("status", "gender", "identity", "age", "character")
 
@@ -130,10 +130,10 @@ def _unseen_t5(path: Path | None, tests: list[CodedDream]) -> "ModelFolder | Non
 
 def _chat(llm: str, server: Server, device: str, max_tokens: int, reports: int) -> "Chat":
     if server.base_url is None:
-        from dreamcoder.coders.llm_local import LocalChat
+        from dreamcoder.coders.llm.local import LocalChat
 
         return LocalChat(llm, device, max_tokens)
-    from dreamcoder.coders.llm_server import ServerChat
+    from dreamcoder.coders.llm.server import ServerChat
 
     key = os.environ.get(server.api_key_env, "").strip()
     chat = ServerChat(llm, server.base_url, key, max_tokens, server.timeout, server.retries)
@@ -145,15 +145,17 @@ def _chat(llm: str, server: Server, device: str, max_tokens: int, reports: int) 
 def _t5_row(
     model: "ModelFolder", tests: list[CodedDream], device: str, seed: int
 ) -> dict[str, Any]:
-    from dreamcoder.coders.t5 import T5Coder, nearest_device
+    from dreamcoder.coders.coder import load_coder
+    from dreamcoder.coders.devices import nearest_device
+    from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.evaluation.few_shot import result_row
     from dreamcoder.evaluation.matching import make_pair
 
-    coder = T5Coder(model, note, device=nearest_device(device))
+    coder = load_coder(model, note, device=nearest_device(device))
     dreams = [row.dream for row in tests]
-    coder.code(dreams[:1])  # So that converting the model isn't timed.
+    code_dreams(coder, dreams[:1])  # So that converting the model isn't timed.
     started = time.perf_counter()
-    pairs = list(map(make_pair, tests, coder.code(dreams)))
+    pairs = list(map(make_pair, tests, code_dreams(coder, dreams)))
     row = result_row(model.manifest.coder, pairs, time.perf_counter() - started, seed)
     return row | {"shots": None, "failed": 0}
 

@@ -37,10 +37,11 @@ class Running:
     device: options.Device = "auto"
 
     def code(self, model: "ModelFolder", dreams: list[Dream]) -> list[CodedDream]:
-        from dreamcoder.coders.t5 import T5Coder
+        from dreamcoder.coders.coder import load_coder
+        from dreamcoder.coders.pipeline import code_dreams
 
         with progress("Coding") as update:
-            return T5Coder(model, note, self.backend, self.device).code(dreams, update)
+            return code_dreams(load_coder(model, note, self.backend, self.device), dreams, update)
 
 
 @options.with_groups
@@ -87,13 +88,15 @@ def evaluate(
     force: options.Force = False,
 ) -> None:
     """Score a model, or a second coder, against human codes."""
+    from dreamcoder.analysis.summary import overview
     from dreamcoder.cli.evaluate_view import show_report
     from dreamcoder.coders.folder import ModelFolder
     from dreamcoder.evaluation import leakage, matching, recording
     from dreamcoder.evaluation.report import build_report, write_report
     from dreamcoder.files.output import check_output
     from dreamcoder.files.reading import read_coded
-    from dreamcoder.reports.saving import CODED_FORMATS, save_coded
+    from dreamcoder.files.writing import CODED_FORMATS
+    from dreamcoder.reports.saving import save_coded
     from dreamcoder.selection import check_series, human_coded
 
     _check_choices(running, folding, training, predictions, record_errors)
@@ -133,7 +136,8 @@ def evaluate(
         places = leakage.leave_out_seen(seen, include_trained, note)
         found = dict(zip(places, running.code(model, [rows[p].dream for p in places]), strict=True))
     if save_predictions:
-        save_coded(save_predictions, list(found.values()), {"Input": gold.name})
+        kept = list(found.values())
+        save_coded(save_predictions, kept, overview(kept), {"Input": gold.name})
 
     pairs = [matching.make_pair(rows[place], row) for place, row in found.items()]
     coders = dict.fromkeys(row.coder for row in found.values() if row.coder)

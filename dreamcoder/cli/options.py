@@ -68,7 +68,7 @@ class Codes:
 
 
 def read_options(*groups: Source | Ages | Codes, **more: Any) -> Any:
-    from dreamcoder.files.columns import ReadOptions
+    from dreamcoder.files.options import ReadOptions
 
     given = {name: value for group in groups for name, value in vars(group).items()} | more
     given |= {name: ",".join(value) for name, value in given.items() if isinstance(value, list)}

@@ -94,6 +94,7 @@ def stats(
     from dreamcoder.cli.stats_view import show_study
     from dreamcoder.coders.folder import ModelFolder
     from dreamcoder.files.output import STDOUT, check_output
+    from dreamcoder.files.writing import is_workbook
     from dreamcoder.reports import saving, study_files
 
     files = files or [Path("coded.xlsx")]
@@ -101,7 +102,7 @@ def stats(
         raise DreamcoderError("Give --per or --names, not both.")
     if output == STDOUT:
         output, form = None, "csv" if form == "table" else form
-    if output and saving.is_workbook(output):
+    if output and is_workbook(output):
         saving.check_coded_output(output, files, [], force=force, in_place=not (per or names))
     elif output:
         check_output(output, (".xlsx", ".csv", ".json"), force=force, inputs=files)

@@ -2,36 +2,58 @@
 
 import hashlib
 import json
-from dataclasses import MISSING, asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from types import GenericAlias
-from typing import Any
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+import msgspec
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-SHIPPED = Path(__file__).parent.parent / "model"
+#: The models that come with the program, by name. The first is the default.
+SHIPPED = {"dreamcoder-hvdc": Path(__file__).parent.parent / "model"}
 ADAPTER = "adapter_model.safetensors"
 FILES = {
     "adapter": (ADAPTER, "adapter_config.json"),
     "full": ("model.safetensors", "config.json", "tokenizer.json"),
 }
+#: Below this F1, a model's code is more often wrong than right.
+WEAK_BELOW = 50
+
+Biases = dict[str, Annotated[float, msgspec.Meta(ge=-100, le=100)]]
+
+
+class SeriesError(TypedDict):
+    """The model minus human coders, with a 95% interval: h, or for a rate the log of the ratio."""
+
+    h: float
+    low: NotRequired[float]
+    high: NotRequired[float]
+
+
+class PooledError(TypedDict):
+    h: float
+    low: float
+    high: float
+    dreams: NotRequired[int]
+    series: dict[str, SeriesError]
 
 
 @dataclass(frozen=True)
 class Manifest:
     """What a model is. `runs` has the settings of each training run behind it, oldest first.
 
-    `biases` are added to the logits of single words when the model codes.
-    `errors` has, for each indicator, h of the model minus human coders, with its interval: over
-    all test dreams, and in each `series`. A folder may lack the fields that have a default.
+    `biases` are added to the logits of single words when the model codes. `errors` has each
+    indicator's error, and `scores` each category's pooled F1, on dreams that it hadn't seen.
+    A folder may lack the fields that have a default.
     """
 
     name: str
-    weights: str
+    weights: Literal["adapter", "full"]
     sha256: str
     base: str
     revision: str | None
@@ -39,24 +61,29 @@ class Manifest:
     scheme: str
     runs: list[dict[str, Any]]
     fingerprints: list[str]
-    biases: dict[str, float] = field(default_factory=dict)
-    errors: dict[str, dict[str, Any]] = field(default_factory=dict)
+    biases: Biases = field(default_factory=dict)
+    errors: dict[str, PooledError] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)
 
     @property
     def coder(self) -> str:
         """The model's name and version, as the `coder` column gives them."""
         return f"{self.name} {self.sha256[:8]}"
 
+    @property
+    def gives_evidence(self) -> bool:
+        return self.target == "evidence"
+
+    @property
+    def weak_categories(self) -> dict[str, float]:
+        """The categories that it codes badly, with their F1."""
+        return {name: score for name, score in self.scores.items() if score < WEAK_BELOW}
+
     def error_ranges(self) -> dict[str, tuple[float, float]]:
         """From the lowest to the highest of: none, the pooled interval, and each series' error."""
         ranges = {}
         for key, error in self.errors.items():
-            seen = [
-                0,
-                error["low"],
-                error["high"],
-                *(s["h"] for s in dict(error["series"]).values()),
-            ]
+            seen = [0, error["low"], error["high"], *(s["h"] for s in error["series"].values())]
             ranges[key] = min(seen), max(seen)
         return ranges
 
@@ -64,12 +91,6 @@ class Manifest:
         content = {"format_version": FORMAT_VERSION} | asdict(self)
         with atomically(folder / MANIFEST) as draft:
             draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
-
-
-def are_biases(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        isinstance(bias, int | float) and abs(bias) <= 100 for bias in value.values()
-    )
 
 
 def file_digest(path: Path) -> str:
@@ -84,8 +105,10 @@ class ModelFolder:
 
     @classmethod
     def open(cls, path: str | Path | None = None) -> "ModelFolder":
-        """The folder at `path`, or the shipped model."""
-        folder = SHIPPED if path is None else Path(path)
+        """The folder at `path`, or the shipped model of that name, or the default one."""
+        folder = next(iter(SHIPPED.values())) if path is None else Path(path)
+        if not (folder / MANIFEST).is_file():
+            folder = SHIPPED.get(str(path), folder)
         manifest = _read_manifest(folder)
         for name in FILES[manifest.weights]:
             if not (folder / name).is_file():
@@ -124,23 +147,12 @@ def _read_manifest(folder: Path) -> Manifest:
                 f"{folder} is in model format {version}, and this dreamcoder reads up to "
                 f"{FORMAT_VERSION}. Upgrade dreamcoder."
             )
-        values = {}
-        for entry in fields(Manifest):
-            if entry.name in content or entry.default is entry.default_factory is MISSING:
-                kind: Any = entry.type
-                if isinstance(kind, GenericAlias):
-                    kind = kind.__origin__
-                if not isinstance(content[entry.name], kind):
-                    raise KeyError(entry.name)
-                values[entry.name] = content[entry.name]
-        if content["weights"] not in FILES:
-            raise KeyError("weights")
-        manifest = Manifest(**values)
-        manifest.error_ranges()
-        if not are_biases(manifest.biases):
-            raise KeyError("biases")
+        return msgspec.convert(content, Manifest)
     except (ValueError, KeyError, TypeError) as error:
         raise DreamcoderError(
-            f"{path} is damaged or is not dreamcoder's (at {error}). Copy the model folder again."
+            f"{path} is damaged or is not dreamcoder's ({error}). Copy the model folder again."
         ) from error
-    return manifest
+
+
+def shipped_manifests() -> list[Manifest]:
+    return [_read_manifest(folder) for folder in SHIPPED.values()]

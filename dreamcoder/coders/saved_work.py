@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from dreamcoder.coders.engine import Batch, Engine, Generation
+from dreamcoder.coders.seq2seq.engine import Batch, Engine, Generation
 from dreamcoder.errors import DreamcoderError, Note
 
 

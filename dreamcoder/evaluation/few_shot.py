@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from dreamcoder.coders.llm_prompt import (
+from dreamcoder.coders.llm.prompt import (
     Chat,
     Messages,
     Reply,

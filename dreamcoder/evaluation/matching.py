@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.columns import ReadOptions, is_coded_table
+from dreamcoder.files.layout.columns import is_coded_table
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded, read_table
 from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
 from dreamcoder.text import fingerprint

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from dreamcoder.coders.folder import MANIFEST, ModelFolder
 from dreamcoder.errors import DreamcoderError, Note
-from dreamcoder.files.coded_table import code_cells
-from dreamcoder.files.columns import ReadOptions
+from dreamcoder.files.coded.coded_table import code_cells
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically
 from dreamcoder.files.reading import read_coded
+from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import CodedDream, Dream
-from dreamcoder.reports.saving import save_coded
 from dreamcoder.selection import check_series
 from dreamcoder.text import fingerprint
 
@@ -98,9 +98,9 @@ def run_folds(
             trained = (model_path / MANIFEST).exists()
             model = ModelFolder.open(model_path) if trained else train(lessons, model_path)
             dreams = [replace(gold[place].dream, columns={}) for place in fold.test]
-            save_coded(table, code(model, dreams), {})
+            save_coded_table(table, code(model, dreams))
         rows = read_coded([table], ReadOptions(), lambda _: None)
         predictions |= dict(zip(fold.test, rows, strict=True))
     predictions = dict(sorted(predictions.items()))
-    save_coded(folder / PREDICTIONS, list(predictions.values()), {})
+    save_coded_table(folder / PREDICTIONS, list(predictions.values()))
     return predictions

@@ -28,7 +28,7 @@ def record_errors(model: ModelFolder, report: Report) -> None:
         figures = (round(value, 3) for value in (entry["h"], *entry["h_interval"]))
         return dict(zip(("h", "low", "high"), figures, strict=True))
 
-    errors = {
+    errors: dict[str, Any] = {
         key: {
             **error(pooled),
             "dreams": report["dreams"],

@@ -8,7 +8,7 @@ from dreamcoder import __version__
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation import agreement, scores
 from dreamcoder.evaluation.matching import Pair
-from dreamcoder.files.excel_writer import Sheet, write_workbook
+from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
 from dreamcoder.reports.workbook import about_sheet
 from dreamcoder.scheme.codes import FULL, MERGED
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.columns import CONTRACT
-from dreamcoder.files.names import find_name, has_role
+from dreamcoder.files.layout.columns import CONTRACT
+from dreamcoder.files.layout.names import find_name, has_role
 from dreamcoder.records import CodedDream, Dream, carried_columns
 from dreamcoder.screening import skip_reason
 

@@ -8,19 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files import columns, limits
-from dreamcoder.files.code_columns import has_codes
-from dreamcoder.files.coded_rows import table_coded
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.decoding import decode
-from dreamcoder.files.delimited import find_separator, read_delimited, unguard
-from dreamcoder.files.dream_rows import table_dreams
-from dreamcoder.files.dreambank import read_dreambank
-from dreamcoder.files.excel_reader import read_sheet
-from dreamcoder.files.journal import read_journal
-from dreamcoder.files.jsonl import read_jsonl
-from dreamcoder.files.names import find_name, normal
-from dreamcoder.files.table import Table, names_content
+from dreamcoder.files import limits
+from dreamcoder.files.coded.code_columns import has_codes
+from dreamcoder.files.coded.coded_rows import table_coded
+from dreamcoder.files.coded.dreambank import read_dreambank
+from dreamcoder.files.formats.decoding import decode
+from dreamcoder.files.formats.delimited import find_separator, read_delimited, unguard
+from dreamcoder.files.formats.excel_reader import read_sheet
+from dreamcoder.files.formats.jsonl import read_jsonl
+from dreamcoder.files.formats.table import Table, names_content
+from dreamcoder.files.layout import columns
+from dreamcoder.files.layout.dream_rows import table_dreams
+from dreamcoder.files.layout.journal import read_journal
+from dreamcoder.files.layout.names import find_name, normal
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import CodedDream, Dream
 from dreamcoder.text import natural_key
 

@@ -10,13 +10,13 @@ from dreamcoder.analysis.comparison import RESAMPLES
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
 from dreamcoder.analysis.summary import Study
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.excel_reader import read_about
+from dreamcoder.files.formats.excel_reader import read_about
+from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import EXCEL, distinct, read_coded
-from dreamcoder.files.table import cell_text
+from dreamcoder.files.writing import is_workbook, save_table, text_output
 from dreamcoder.records import CodedDream
 from dreamcoder.reports import workbook
-from dreamcoder.reports.saving import is_workbook, save_table, text_output
 
 
 def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> list[CodedDream]:

@@ -10,10 +10,10 @@ from dreamcoder.analysis import tables
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
 from dreamcoder.analysis.summary import Study
 from dreamcoder.errors import DreamcoderError, listing
-from dreamcoder.files.coded_table import table_header, table_rows
-from dreamcoder.files.columns import CONTRACT
-from dreamcoder.files.excel_reader import OWN_SHEETS, RECORD_SHEET, read_about, sheet_titles
-from dreamcoder.files.excel_writer import Sheet, write_workbook
+from dreamcoder.files.coded.coded_table import table_header, table_rows
+from dreamcoder.files.formats.excel_reader import OWN_SHEETS, RECORD_SHEET, read_about, sheet_titles
+from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
+from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import REVIEW, SKIPPED, CodedDream
 from dreamcoder.scheme import codes
 

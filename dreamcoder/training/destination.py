@@ -22,7 +22,7 @@ def work_folder(output: Path) -> Path:
 
 def check_destination(output: Path, force: bool) -> None:
     """Only a model folder is ever replaced, and only if it holds nothing else."""
-    if output.resolve() in (SHIPPED.resolve(), Path.cwd()):
+    if output.resolve() in (*map(Path.resolve, SHIPPED.values()), Path.cwd()):
         raise DreamcoderError(f"Can't replace {output}. Name a new folder for the model.")
     if output.is_file() or (any(output.glob("*")) and not (output / MANIFEST).exists()):
         raise DreamcoderError(f"{output} exists and is not a model folder. Name a new folder.")

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from dreamcoder.coders.devices import nearest_device
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.formats import target_format
-from dreamcoder.coders.t5 import WINDOW, T5Coder, nearest_device
-from dreamcoder.coders.targets import TargetFormat
+from dreamcoder.coders.seq2seq.coder import WINDOW, T5Coder
+from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import Code, CodedDream, Coding
 from dreamcoder.scheme.pairing import character_likeness, emotion_likeness, pair_up

@@ -6,7 +6,7 @@ import math
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
@@ -15,7 +15,7 @@ from transformers import AutoTokenizer, set_seed
 
 from dreamcoder.coders import weights
 from dreamcoder.coders.folder import ADAPTER, FILES, MANIFEST, Manifest, ModelFolder, file_digest
-from dreamcoder.coders.targets import TargetFormat
+from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
@@ -79,7 +79,9 @@ def train_model(
 
     # An adapter is only of use beside its base, so a base that is a local folder is merged in.
     fetchable = from_hub and (source / "tokenizer.json").exists()
-    kind = "adapter" if fetchable and not settings.all_weights else "full"
+    kind: Literal["adapter", "full"] = (
+        "adapter" if fetchable and not settings.all_weights else "full"
+    )
     _save(network, kind, staged, base, work / "tokenizer")
     run = settings.recorded() | {"base": None if start else base, "dreams": len(used), "loss": loss}
     seen = {fingerprint(coded.dream.text) for coded in used}

@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from dreamcoder.coders.folder import are_biases
+import msgspec
+
+from dreamcoder.coders.folder import Biases
 from dreamcoder.errors import DreamcoderError
 
 
@@ -31,7 +33,7 @@ class Settings:
     int8: bool = False
     paper_conditions: bool = False
     name: str | None = None
-    biases: dict[str, float] | None = None
+    biases: Biases | None = None
     frozen_layers: int = 0
 
     def __post_init__(self) -> None:
@@ -44,10 +46,6 @@ class Settings:
             raise DreamcoderError("The setting frozen_layers can't be below 0.")
         if self.int8 and self.all_weights:
             raise DreamcoderError("--int8 speeds up LoRA only. Leave it out with --all-weights.")
-        if self.biases is not None and not are_biases(self.biases):
-            raise DreamcoderError(
-                "biases is a table of words, each with a number from -100 to 100."
-            )
 
     def recorded(self) -> dict[str, Any]:
         """The settings as manifests and unfinished runs hold them: the optional ones if given."""
@@ -83,11 +81,12 @@ def read_recipe(path: Path) -> list[Stage]:
 
 
 def _stage(path: Path, name: str, values: dict[str, Any]) -> Stage:
-    types: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
-    types |= {"data": str, "biases": dict}
-    for key, value in values.items():
-        if key not in types:
-            raise DreamcoderError(f"{path}: no setting '{key}'. Use {', '.join(types)}.")
-        if not isinstance(value, int | float if types[key] is float else types[key]):
-            raise DreamcoderError(f"{path}: {value!r} is the wrong kind of value for '{key}'.")
-    return Stage(name, values.pop("data", None), Settings(**values))
+    known = [*(field.name for field in fields(Settings)), "data"]
+    if unknown := [key for key in values if key not in known]:
+        raise DreamcoderError(f"{path}: no setting '{unknown[0]}'. Use {', '.join(known)}.")
+    try:
+        return msgspec.convert(
+            {"name": name, "data": values.get("data"), "settings": values}, Stage
+        )
+    except msgspec.ValidationError as error:
+        raise DreamcoderError(f"{path}, [{name}] has the wrong kind of value: {error}.") from error

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.formats import FORMATS, target_format
-from dreamcoder.coders.targets import TargetFormat
+from dreamcoder.coders.seq2seq.formats import FORMATS, target_format
+from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.training.settings import Settings
 

@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from dreamcoder.coders import weights
-from dreamcoder.coders.llm_prompt import STOPS, Messages, Reply, RequestFailed, as_plain_text
+from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed, as_plain_text
 from dreamcoder.errors import DreamcoderError
 
 

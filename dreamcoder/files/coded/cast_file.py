@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.names import find_name, with_role
+from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.layout.names import find_name, with_role
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_table
-from dreamcoder.files.table import cell_text
 from dreamcoder.scheme.notation import NotationError, read_character
 
 

@@ -6,8 +6,8 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from dreamcoder.coders import weights
-from dreamcoder.coders.engine import Batch, Generation, output_limit
 from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.seq2seq.engine import Batch, Generation, output_limit
 
 
 class TorchEngine:

@@ -14,8 +14,8 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from dreamcoder.cache import cache_folder
-from dreamcoder.coders.engine import Batch, Generation, output_limit, usable_cores
 from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.seq2seq.engine import Batch, Generation, output_limit, usable_cores
 from dreamcoder.errors import DreamcoderError, Note
 
 #: Part of the cache folder's name. Raise it when the conversion changes.
@@ -48,7 +48,13 @@ def converted(model: ModelFolder, note: Note) -> Path:
 
 def _convert(model: ModelFolder, folder: Path) -> None:
     # In a process of its own, so that torch and the fp32 weights don't stay in memory.
-    command = [sys.executable, "-m", "dreamcoder.coders.convert", str(model.path), str(folder)]
+    command = [
+        sys.executable,
+        "-m",
+        "dreamcoder.coders.seq2seq.convert",
+        str(model.path),
+        str(folder),
+    ]
     result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
     if result.returncode:
         shutil.rmtree(folder, ignore_errors=True)

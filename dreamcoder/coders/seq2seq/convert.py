@@ -1,4 +1,4 @@
-"""Converts a model folder to CTranslate2's format: `python -m dreamcoder.coders.convert IN OUT`."""
+"""Converts a model folder to CTranslate2's format: run it with IN and OUT."""
 
 import shutil
 import sys

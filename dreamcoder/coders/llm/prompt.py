@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from dreamcoder.coders.paper_formats import PaperFormat
-from dreamcoder.coders.targets import UnusableOutput
+from dreamcoder.coders.seq2seq.paper_formats import PaperFormat
+from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import CodedDream, Coding, Dream
 from dreamcoder.text import for_model
 

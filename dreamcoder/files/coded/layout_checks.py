@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from dreamcoder.errors import DreamcoderError, Note, plural
-from dreamcoder.files.names import find_name
-from dreamcoder.files.table import Table, cell_text
+from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.layout.names import find_name
 from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme import codes
 

@@ -3,10 +3,10 @@
 import re
 
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files import columns
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.names import find_name, has_role, with_role
-from dreamcoder.files.table import Table, cell_text, is_blank
+from dreamcoder.files.formats.table import Table, cell_text, is_blank
+from dreamcoder.files.layout import columns
+from dreamcoder.files.layout.names import find_name, has_role, with_role
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED
 
 STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)

@@ -1,8 +1,8 @@
 """The target formats by name."""
 
-from dreamcoder.coders.evidence_format import EvidenceFormat
-from dreamcoder.coders.paper_formats import PAPER_FORMATS
-from dreamcoder.coders.targets import TargetFormat
+from dreamcoder.coders.seq2seq.evidence_format import EvidenceFormat
+from dreamcoder.coders.seq2seq.paper_formats import PAPER_FORMATS
+from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError
 
 _ALL: list[TargetFormat] = [EvidenceFormat(), *PAPER_FORMATS]

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from dreamcoder.errors import DreamcoderError, Note
-from dreamcoder.files import columns
-from dreamcoder.files import layout_checks as checks
-from dreamcoder.files.code_columns import STATUS, record_columns
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.dream_rows import table_dreams
-from dreamcoder.files.evidence_cell import match_evidence, read_evidence
-from dreamcoder.files.names import has_role
-from dreamcoder.files.table import Table, cell_text, is_blank
+from dreamcoder.files.coded import layout_checks as checks
+from dreamcoder.files.coded.code_columns import STATUS, record_columns
+from dreamcoder.files.coded.evidence_cell import match_evidence, read_evidence
+from dreamcoder.files.formats.table import Table, cell_text, is_blank
+from dreamcoder.files.layout import columns
+from dreamcoder.files.layout.dream_rows import table_dreams
+from dreamcoder.files.layout.names import has_role
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import SKIPPED, Code, CodedDream, Coding
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.notation import (

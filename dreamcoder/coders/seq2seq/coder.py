@@ -13,11 +13,11 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from dreamcoder.coders import pieces
-from dreamcoder.coders.engine import Engine, Generation
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.formats import target_format
 from dreamcoder.coders.saved_work import ResumingEngine
-from dreamcoder.coders.targets import Reading, UnusableOutput
+from dreamcoder.coders.seq2seq.engine import Engine, Generation
+from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.coders.seq2seq.targets import Reading, UnusableOutput
 from dreamcoder.coders.tokens import load_tokenizer
 from dreamcoder.errors import Note
 from dreamcoder.records import OK, REVIEW, SKIPPED, CodedDream, Dream
@@ -61,13 +61,13 @@ class T5Coder:
     def _parts(self) -> tuple[Tokenizer, Engine]:
         engine: Engine
         if self.backend == "transformers":
-            from dreamcoder.coders.torch_engine import TorchEngine
+            from dreamcoder.coders.seq2seq.torch_engine import TorchEngine
             from dreamcoder.coders.weights import base_folder
 
             engine = TorchEngine(self.model, self.device)
             tokenizer = load_tokenizer(base_folder(self.model))
         else:
-            from dreamcoder.coders.ct2_engine import Ct2Engine, converted, pick_device
+            from dreamcoder.coders.seq2seq.ct2_engine import Ct2Engine, converted, pick_device
 
             pick_device(self.device)
             folder = converted(self.model, self.note)
@@ -176,11 +176,6 @@ class T5Coder:
 def _rating(log_probs: Sequence[float]) -> float:
     """The probability of all these tokens together. Rounding can lift one's above 1."""
     return math.exp(sum(min(value, 0) for value in log_probs))
-
-
-def nearest_device(name: str) -> str:
-    """The default backend's device for one of torch's. It has none for an Apple GPU."""
-    return name if name == "auto" or name.startswith("cuda") else "cpu"
 
 
 def _batches(work: list[_Piece]) -> Iterator[list[_Piece]]:

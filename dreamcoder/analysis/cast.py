@@ -1,12 +1,10 @@
 """Overriding the model with what the analyst knows: Howard is the husband."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.formats import target_format
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.errors import Note, listing, plural
 from dreamcoder.records import Code, CodedDream
 from dreamcoder.scheme.categories import CHARACTERS
 from dreamcoder.text import without_possessive
@@ -18,11 +16,14 @@ Cast = Mapping[tuple[str, str], str]
 _INTRODUCED = re.compile(r"(?:my|our) (?:(?!and |or |of |with )[\w-]+,? ){1,3}?")
 
 
-def check_cast(cast: Cast, model: ModelFolder, series: set[str], note: Note) -> None:
-    if cast and not target_format(model.manifest.target).has_evidence:
-        raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
-    if unknown := {name for name, _ in cast} - {"", *(name.casefold() for name in series)}:
+def apply_cast(rows: Sequence[CodedDream], cast: Cast, note: Note) -> list[CodedDream]:
+    """The rows with each listed name given its code."""
+    series = {"", *(row.dream.series.casefold() for row in rows)}
+    if unknown := {name for name, _ in cast} - series:
         note(f"The cast list has series that the input hasn't: {listing(sorted(unknown))}.")
+    recast = [_recast(row, cast) for row in rows]
+    note(f"The cast list set the code of {plural(sum(n for _, n in recast), 'character')}.")
+    return [row for row, _ in recast]
 
 
 def _listed(cast: Cast, series: str, character: Code) -> str | None:
@@ -34,7 +35,7 @@ def _listed(cast: Cast, series: str, character: Code) -> str | None:
     return next((cast[key] for key in keys if key in cast), None)
 
 
-def apply_cast(row: CodedDream, cast: Cast) -> tuple[CodedDream, int]:
+def _recast(row: CodedDream, cast: Cast) -> tuple[CodedDream, int]:
     """The row with each listed name given its code, and how many characters were named."""
     if row.coding is None or not row.coding.characters:
         return row, 0

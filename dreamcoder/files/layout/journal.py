@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from dreamcoder.errors import Note, listing, plural
-from dreamcoder.files.table import reads_like_a_report
+from dreamcoder.files.formats.table import reads_like_a_report
 from dreamcoder.text import natural_key
 
 _DATE = r"(?:\((?P<date>[^()\n]{0,30}[\d?-][^()\n]{0,30})\))?"

@@ -11,8 +11,8 @@ from typing import Any
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
+from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.output import atomically
-from dreamcoder.files.table import cell_text
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _WIDEST, _LINE_HEIGHT, _MOST_LINES = 60, 15, 14

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from dreamcoder.files.columns import CONTRACT
-from dreamcoder.files.evidence_cell import write_evidence
-from dreamcoder.files.table import is_blank
+from dreamcoder.files.coded.evidence_cell import write_evidence
+from dreamcoder.files.formats.table import is_blank
+from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import CHECKED, OK, Code, CodedDream, Coding, carried_columns
 from dreamcoder.scheme.notation import NOT_CODED
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
-from dreamcoder.coders.targets import Reading, UnusableOutput
+from dreamcoder.coders.seq2seq.targets import Reading, UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.text import for_model
@@ -66,7 +66,7 @@ class PaperFormat:
     def source(self, dream: Dream) -> str:
         if not self.hides_names:
             return for_model(dream.text)
-        from dreamcoder.coders.person_names import hide_names
+        from dreamcoder.coders.seq2seq.person_names import hide_names
 
         return hide_names(for_model(dream.text))
 

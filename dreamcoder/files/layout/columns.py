@@ -1,13 +1,13 @@
 """Choosing the columns of a table that hold the report, the series, the id and the age."""
 
 import re
-from dataclasses import dataclass, replace
 from statistics import mean
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.ages import age_group
-from dreamcoder.files.names import has_role, normal, with_role
-from dreamcoder.files.table import Table, cell_text, is_blank
+from dreamcoder.files.formats.table import Table, cell_text, is_blank
+from dreamcoder.files.layout.ages import age_group
+from dreamcoder.files.layout.names import has_role, normal, with_role
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.screening import no_report
 
 #: The columns that every coded table begins with.
@@ -20,31 +20,6 @@ _HINT = re.compile("dream|report|text|narrative|content|descri")
 _WORD = re.compile(r"(?<!\S)\S*?[^\W\d_]|[^\x00-\u2e7f]{3}")
 _SAMPLE = 200
 _DOMINANCE = 3
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What the user said about the input. Anything left as None is worked out."""
-
-    text_column: str | None = None
-    series_column: str | None = None
-    id_column: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    dreamer_age: str | None = None
-    age_column: str | None = None
-    split_blank_lines: bool = False
-    characters_column: str | None = None
-    emotions_column: str | None = None
-    input_scheme: str | None = None
-    empty_rows: str | None = None
-    paper_conditions: bool = False
-
-    def with_age(self, age: str | None) -> "ReadOptions":
-        """`age` is an age group, an age in years, or else the name of a column of ages."""
-        if age is None or (group := age_group(age)):
-            return replace(self, dreamer_age=age and group)
-        return replace(self, age_column=age)
 
 
 def is_coded_table(table: Table) -> bool:

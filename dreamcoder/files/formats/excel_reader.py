@@ -10,8 +10,8 @@ from typing import Any
 
 from dreamcoder.errors import DreamcoderError, listing
 from dreamcoder.files import limits
-from dreamcoder.files.names import find_name
-from dreamcoder.files.table import Row, Table, build_table, is_blank
+from dreamcoder.files.formats.table import Row, Table, build_table, is_blank
+from dreamcoder.files.layout.names import find_name
 
 RECORD_SHEET = "Dreams"
 OWN_SHEETS = (RECORD_SHEET, "Characters", "Emotions", "Summary", "Names", "About")

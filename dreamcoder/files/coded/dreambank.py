@@ -8,7 +8,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.files import limits
-from dreamcoder.files.ages import age_group
+from dreamcoder.files.layout.ages import age_group
 from dreamcoder.records import Code, CodedDream, Coding, Dream
 from dreamcoder.scheme.notation import NotationError, read_character, read_emotions, read_party
 

@@ -3,9 +3,9 @@
 import unicodedata
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files import columns
-from dreamcoder.files.columns import ReadOptions
-from dreamcoder.files.table import Table, cell_text
+from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.layout import columns
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import Dream
 
 

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
-from dreamcoder.files.table import Table, cell_text, is_blank
+from dreamcoder.files.formats.table import Table, cell_text, is_blank
 
 
 def read_jsonl(text: str, name: str) -> Table:

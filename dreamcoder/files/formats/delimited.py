@@ -9,8 +9,7 @@ from typing import TextIO
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
-from dreamcoder.files.names import ROLES, has_role
-from dreamcoder.files.table import (
+from dreamcoder.files.formats.table import (
     HEADER_SEARCH,
     Row,
     Table,
@@ -19,6 +18,7 @@ from dreamcoder.files.table import (
     find_header,
     stray_report,
 )
+from dreamcoder.files.layout.names import ROLES, has_role
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\0"

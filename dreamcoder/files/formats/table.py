@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.names import ROLES, find_name, has_role, normal
+from dreamcoder.files.layout.names import ROLES, find_name, has_role, normal
 
 #: A row's number in its file, and its cells.
 Row = tuple[int, Sequence[object]]

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
-from dreamcoder.coders.llm_prompt import STOPS, Messages, Reply, RequestFailed
+from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed
 from dreamcoder.errors import DreamcoderError
 
 _LOOPBACK = re.compile(r"localhost|127(?:\.\d+){3}|::1")

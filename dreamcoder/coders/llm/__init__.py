@@ -1,0 +1,1 @@
+"""Few-shot prompting of a language model."""

@@ -1,0 +1,1 @@
+"""The paper's method: a T5 that writes out the codes."""

@@ -1,0 +1,1 @@
+"""Step three: the coded table and the cast list."""
