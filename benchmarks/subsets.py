@@ -27,8 +27,6 @@ def main() -> None:
     save_coded_table(folder / "emma-test.csv", emma[150:])
     few = [row for series in (emma, *others) for row in series[:5]]
     save_coded_table(folder / "small.csv", few)
-        folder / "small.csv", [row for series in (emma, *others) for row in series[:5]]
-    )
 
 
 if __name__ == "__main__":
