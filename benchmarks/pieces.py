@@ -8,8 +8,9 @@ PREDICTIONS are MODEL's codes for the whole reports, as a protocol saves them.
 import sys
 from pathlib import Path
 
+from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.seq2seq.coder import T5Coder
+from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.evaluation.matching import make_pair, partners
 from dreamcoder.evaluation.scores import score
 from dreamcoder.files.options import ReadOptions
@@ -20,8 +21,8 @@ def main() -> None:
     gold, guesses = (read_coded([Path(p)], ReadOptions(), lambda _: None) for p in sys.argv[1:3])
     found, _ = partners(gold, gold, guesses, lambda _: None)
     whole = {place: row for place, row in found.items() if "pieces" not in row.status}
-    coder = T5Coder(ModelFolder.open(sys.argv[3]), print, window=128)
-    cut = dict(zip(whole, coder.code([gold[place].dream for place in whole]), strict=True))
+    coder = load_coder(ModelFolder.open(sys.argv[3]).adjusted(window=128), print)
+    cut = dict(zip(whole, code_dreams(coder, [gold[place].dream for place in whole]), strict=True))
     places = [place for place, row in cut.items() if "pieces" in row.status]
     print(f"{len(places)} of {len(whole)} reports were cut.")
     for name, rows in ("whole", whole), ("in pieces", cut):

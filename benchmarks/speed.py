@@ -19,7 +19,6 @@ import pandas as pd
 from timing import measure
 
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.seq2seq.coder import WINDOW
 from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
@@ -42,7 +41,7 @@ def papers_way(rows: Sequence[CodedDream]) -> float:
     import torch
     from transformers import AutoTokenizer, T5ForConditionalGeneration
 
-    from dreamcoder.coders.weights import base_folder
+    from dreamcoder.coders.download import base_folder
 
     folder, target = base_folder(ModelFolder.open()), target_format("baseline")
     tokenizer = AutoTokenizer.from_pretrained(folder)
@@ -57,7 +56,7 @@ def papers_way(rows: Sequence[CodedDream]) -> float:
     for start in range(0, len(work), 16):
         _, texts, lengths = zip(*work[start : start + 16], strict=True)
         inputs = tokenizer(
-            list(texts), padding=True, truncation=True, max_length=WINDOW, return_tensors="pt"
+            list(texts), padding=True, truncation=True, max_length=512, return_tensors="pt"
         )
         steps = max(lengths)
         network.generate(**inputs, do_sample=False, min_new_tokens=steps, max_new_tokens=steps)

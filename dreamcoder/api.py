@@ -23,7 +23,7 @@ def annotate(
     backend: str = "ctranslate2",
     device: str = "auto",
 ) -> "pd.DataFrame":
-    """Code the characters and emotions of dream reports.
+    """Code dream reports in the Hall/Van de Castle system.
 
     `reports` is one report (a string), several, a DataFrame, or the `pathlib.Path` of anything
     that `dreamcoder annotate` reads. The other arguments are that command's options.
@@ -34,8 +34,9 @@ def annotate(
     """
     import pandas as pd
 
+    from dreamcoder.coders.coder import load_coder
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.coders.seq2seq.coder import T5Coder
+    from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.files.coded.coded_table import table_header, table_rows
     from dreamcoder.files.formats.table import Table
     from dreamcoder.files.options import ReadOptions
@@ -62,6 +63,6 @@ def annotate(
         dreams = rows_as_dreams(table, "dreams", options, note) if cells else []
         check_reports(dreams)
     folder = ModelFolder.open(None if model is None else Path(model))
-    coded = T5Coder(folder, note, backend, device).code(dreams)
+    coded = code_dreams(load_coder(folder, note, backend, device), dreams)
     header = table_header(coded)
     return pd.DataFrame(table_rows(coded, header), columns=header, index=index)

@@ -1,6 +1,7 @@
 """The errors that a user can mend, and the notes that tell them what was decided."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 #: Receives one line for the user: a choice that was made, or a warning.
 Note = Callable[[str], None]
@@ -8,6 +9,20 @@ Note = Callable[[str], None]
 
 class DreamcoderError(Exception):
     """A problem with the input, the options or the machine. The message names the fix."""
+
+
+@contextmanager
+def needs_torch() -> Iterator[None]:
+    """Around work that may import torch, which has no current build for an Intel Mac."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name not in ("torch", "peft"):
+            raise
+        raise DreamcoderError(
+            "This needs PyTorch, which isn't installed and has no current build for an Intel "
+            "Mac. `annotate` with the default model, `stats` and `evaluate` work without it."
+        ) from error
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:

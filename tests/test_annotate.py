@@ -14,14 +14,16 @@ import pandas as pd
 import pytest
 
 import dreamcoder
+from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.seq2seq.coder import T5Coder
-from dreamcoder.coders.seq2seq.ct2_engine import Ct2Engine
+from dreamcoder.coders.int8 import Int8Model
+from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import Dream
 from dreamcoder.scheme.codes import is_character
 from tests.helpers import (
     CAFE,
+    FIRST_RELEASE,
     SAMPLES,
     SNOW,
     STATION,
@@ -43,7 +45,7 @@ def dreams(tmp_path):
 
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr(T5Coder, "_parts", property(lambda _: pytest.fail("the model was loaded")))
+    monkeypatch.setattr(Int8Model, "__init__", lambda *_: pytest.fail("the model was loaded"))
 
 
 def test_the_workbook(run, dreams):
@@ -98,8 +100,10 @@ def test_a_long_report_is_coded_to_its_end(run, monkeypatch):
 
 
 def test_an_answer_that_is_cut_off_is_skipped_not_empty(monkeypatch):
-    monkeypatch.setattr("dreamcoder.coders.seq2seq.ct2_engine.output_limit", lambda _: 4)
-    (row,) = T5Coder(ModelFolder.open(), quiet).code([Dream("", "", STATION)])
+    monkeypatch.setattr("dreamcoder.coders.seq2seq.coder.output_limit", lambda _: 4)
+    (row,) = code_dreams(
+        load_coder(ModelFolder.open(FIRST_RELEASE), quiet), [Dream("", "", STATION)]
+    )
     assert (row.coding, row.status) == (None, "skipped: unusable model output")
 
 
@@ -162,7 +166,7 @@ def test_a_failed_write_keeps_the_old_file_and_the_work(run, dreams, monkeypatch
         patch.setattr(os, "fsync", full_disk)
         assert "No space" in run("annotate", dreams, "-o", "out.csv", "--force", code=2).err
     assert Path("out.csv").read_text() == "precious"
-    monkeypatch.setattr(Ct2Engine, "generate", lambda *_: pytest.fail("the work was done again"))
+    monkeypatch.setattr(Int8Model, "map", lambda *_: pytest.fail("the work was done again"))
     run("annotate", dreams, "-o", "out.csv", "--force")
     assert read_csv("out.csv")[0]["emotions"] == "D AP"
     assert sorted(os.listdir()) == ["dreams.csv", "out.csv"]
@@ -192,8 +196,8 @@ def test_an_interrupted_run_goes_on_to_the_same_table(run):
 def test_saved_work_is_not_used_for_other_input_or_options(tmp_path):
     def resumed(text, age="adult"):
         notes = []
-        coder = T5Coder(ModelFolder.open(), notes.append, saved_work=tmp_path / "work")
-        coder.code([Dream("", "", text, age)])
+        coder = load_coder(ModelFolder.open(), notes.append)
+        code_dreams(coder, [Dream("", "", text, age)], saved_work=tmp_path / "work")
         return any("Going on" in line for line in notes)
 
     assert [resumed(SNOW), resumed(SNOW), resumed(SNOW, "child"), resumed(CAFE)] == [0, 1, 0, 0]

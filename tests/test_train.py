@@ -90,7 +90,11 @@ def test_a_bias_moves_the_answers_of_both_backends(run):
 
 @pytest.mark.parametrize(
     ("biases", "message"),
-    [("{ 'dead group' = 1 }", "isn't one token"), ("{ dead = 'up' }", "number"), ("1", "kind")],
+    [
+        ("{ 'dead group' = 1 }", "isn't one token"),
+        ("{ dead = 'up' }", "Expected `float`"),
+        ("1", "kind"),
+    ],
 )
 def test_unusable_biases_are_refused_before_training(run, lessons, tiny_base, biases, message):
     Path("r.toml").write_text(f"base = '{tiny_base}'\nbiases = {biases}")
@@ -173,7 +177,7 @@ def test_nothing_but_a_model_is_ever_replaced(run, lessons, tiny_base):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "Upgrade dreamcoder"),
+        ({"format_version": 3}, "Upgrade dreamcoder"),
         ({"fingerprints": None}, "damaged"),
         ({"sha256": "0" * 64}, "not those that its manifest describes"),
         ({"weights": "full"}, "never from a pickle"),

@@ -60,8 +60,9 @@ def annotate(
 ) -> None:
     """Code the characters and emotions of dream reports."""
     from dreamcoder.analysis.cast import apply_cast
+    from dreamcoder.coders.coder import load_coder
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.coders.seq2seq.coder import REVIEW_BELOW, T5Coder
+    from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.files import choosing
     from dreamcoder.files.coded.cast_file import read_cast
     from dreamcoder.files.output import STDOUT
@@ -101,15 +102,15 @@ def annotate(
     if names and not folder.manifest.gives_evidence:
         raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
     work = None if output == STDOUT else output.with_name(f"{output.name}.unfinished")
-    waiting = [place for place, row in enumerate(rows) if not row.coding and not row.status]
+    waiting = [index for index, row in enumerate(rows) if not row.coding and not row.status]
     with progress("Coding") as update:
-        coder = T5Coder(folder, note, backend, device, saved_work=work)
-        results = coder.code([rows[place].dream for place in waiting], update)
+        coder = load_coder(folder, note, backend, device)
+        results = code_dreams(coder, [rows[index].dream for index in waiting], update, work)
     if cast:
         about["Cast list"] = cast.name
         results = apply_cast(results, names, note)
-    for place, result in zip(waiting, results, strict=True):
-        rows[place] = result
+    for index, result in zip(waiting, results, strict=True):
+        rows[index] = result
     groups = Counter(row.dream.age for row in results)
     if set(groups) == {"adult"} and ages == options.Ages():
         note("Every dreamer was taken to be an adult. If not, use --dreamer-age.")
@@ -119,7 +120,7 @@ def annotate(
         "Scheme": folder.manifest.scheme,
         "Backend": f"{backend}, device {device}",
         "Dreamer's age": ", ".join(f"{age} ({count:,})" for age, count in groups.items()),
-        "Review below confidence": str(REVIEW_BELOW),
+        "Review below confidence": str(folder.manifest.review_below),
     }
     study = None
     if is_workbook(output):

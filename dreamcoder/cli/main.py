@@ -10,7 +10,7 @@ import typer
 from dreamcoder import __version__
 from dreamcoder.cli import annotate, compare_llm, evaluate, stats, train
 from dreamcoder.cli.terminal import note
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import DreamcoderError, needs_torch
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -54,7 +54,8 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="dreamcoder")
+        with needs_torch():
+            app(prog_name="dreamcoder")
     except DreamcoderError as error:
         note(f"Error: {error}")
         sys.exit(2)

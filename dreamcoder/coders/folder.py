@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
@@ -12,7 +12,7 @@ import msgspec
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 #: The models that come with the program, by name. The first is the default.
 SHIPPED = {"dreamcoder-hvdc": Path(__file__).parent.parent / "model"}
@@ -49,7 +49,8 @@ class Manifest:
 
     `biases` are added to the logits of single words when the model codes. `errors` has each
     indicator's error, and `scores` each category's pooled F1, on dreams that it hadn't seen.
-    A folder may lack the fields that have a default.
+    `window` is the most tokens that it reads at once, and a row whose confidence is under
+    `review_below` is flagged. The defaults are what model format 1 means by lacking a field.
     """
 
     name: str
@@ -64,6 +65,10 @@ class Manifest:
     biases: Biases = field(default_factory=dict)
     errors: dict[str, PooledError] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
+    kind: Literal["seq2seq"] = "seq2seq"
+    categories: tuple[str, ...] = ("characters", "emotions")
+    window: Annotated[int, msgspec.Meta(ge=32)] = 512
+    review_below: float = 0.02
 
     @property
     def coder(self) -> str:
@@ -123,9 +128,18 @@ class ModelFolder:
             )
         return cls(folder, manifest)
 
+    def adjusted(self, **changes: Any) -> "ModelFolder":
+        """The same weights, with other settings for coding."""
+        return replace(self, manifest=replace(self.manifest, **changes))
+
     @cached_property
     def key(self) -> str:
         """A name that changes whenever the model's answers could."""
+        return self.weights_key
+
+    @cached_property
+    def weights_key(self) -> str:
+        """A name that changes whenever the converted model would."""
         manifest = self.manifest
         parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
         parts += [f"{word}{bias:+}" for word, bias in sorted(manifest.biases.items())]

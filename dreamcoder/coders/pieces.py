@@ -13,6 +13,9 @@ from dreamcoder.text import without_possessive
 
 Span = tuple[int, int]
 
+#: Room in the window for what a coder adds to a report.
+PROMPT_TOKENS = 8
+
 _BREAKS = [
     re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]+[\"'\u201d\u2019)]*\s+|\n\s*"),
     re.compile(r"[,;:]\s+"),

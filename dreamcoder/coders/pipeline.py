@@ -1,13 +1,131 @@
-"""The way from dreams to coded dreams."""
+"""The one way from dreams to coded dreams, around any coder: screen, cut, code, join, flag."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from dreamcoder.coders.coder import Coder
-from dreamcoder.coders.seq2seq.coder import Progress
-from dreamcoder.records import CodedDream, Dream
+from dreamcoder.coders import pieces
+from dreamcoder.coders.coder import Coder, Reading, Readings
+from dreamcoder.coders.folder import Manifest
+from dreamcoder.records import OK, REVIEW, SKIPPED, CodedDream, Dream
+from dreamcoder.resuming import SavedAnswers
+from dreamcoder.screening import skip_reason
+
+UNUSABLE = "unusable model output"
+
+_BATCH_REPORTS = 32
+
+#: Told how much of the work is done, and how much there is in all.
+Progress = Callable[[float, float], None]
+_Saved = SavedAnswers[list[Reading | None]]
+
+
+@dataclass
+class _Piece:
+    """A part of the report in `row`, which begins there at `offset`."""
+
+    row: int
+    offset: int
+    dream: Dream
+    tokens: int
+    reading: Reading | None = None
 
 
 def code_dreams(
-    coder: Coder, dreams: Sequence[Dream], progress: Progress = lambda *_: None
+    coder: Coder,
+    dreams: Sequence[Dream],
+    progress: Progress = lambda *_: None,
+    saved_work: Path | None = None,
 ) -> list[CodedDream]:
-    return coder.code(dreams, progress)
+    """One result for each dream, in order. With `saved_work`, a run goes on where it stopped."""
+    manifest = coder.setup.model.manifest
+    saved = SavedAnswers(saved_work, list[Reading | None]) if saved_work else None
+    reasons = [skip_reason(dream.text) for dream in dreams]
+    work = [
+        piece
+        for row, dream in enumerate(dreams)
+        if not reasons[row]
+        for piece in _cut(coder, _Piece(row, 0, dream, coder.tokens(dream)), manifest.window)
+    ]
+    _answer(coder, work, saved, progress)
+    # An answer that loops or overflows is asked for again, for shorter pieces. The paper's
+    # formats are not, since it scores such an answer as empty.
+    shorter = {
+        index: parts
+        for index, piece in enumerate(work)
+        if piece.reading is None and manifest.gives_evidence
+        if len(parts := _cut(coder, piece, max(piece.tokens * 2 // 3, 32))) > 1
+    }
+    _answer(coder, [part for parts in shorter.values() for part in parts], saved, lambda *_: None)
+    by_row: list[list[_Piece]] = [[] for _ in dreams]
+    for index, piece in enumerate(work):
+        by_row[piece.row] += shorter.get(index, [piece])
+    return [_result(manifest, *row) for row in zip(dreams, by_row, reasons, strict=True)]
+
+
+def _cut(coder: Coder, whole: _Piece, window: int) -> list[_Piece]:
+    if whole.tokens <= window:
+        return [whole]
+
+    def piece(start: int, text: str) -> _Piece:
+        dream = replace(whole.dream, text=text)
+        return _Piece(whole.row, whole.offset + start, dream, coder.tokens(dream))
+
+    text, prompt = whole.dream.text, piece(0, "").tokens
+    spans = pieces.cut(text, window - pieces.PROMPT_TOKENS, lambda t: piece(0, t).tokens - prompt)
+    return [piece(start, text[start:end]) for start, end in spans]
+
+
+def _answer(coder: Coder, work: list[_Piece], saved: _Saved | None, progress: Progress) -> None:
+    if not work:
+        return
+    batches = list(_batches(work, coder.batch_tokens))
+    dreams = [[piece.dream for piece in batch] for batch in batches]
+    done, total = 0, sum(piece.tokens for piece in work)
+    progress(done, total)
+    with closing(_resumed(coder, dreams, saved) if saved else coder.read(dreams)) as results:
+        for index, readings in results:
+            for piece, reading in zip(batches[index], readings, strict=True):
+                piece.reading = reading
+                done += piece.tokens
+            progress(done, total)
+
+
+def _batches(work: list[_Piece], tokens: int) -> Iterator[list[_Piece]]:
+    """Pieces of like length together, the longest first, so that the cores finish together."""
+    ordered = sorted(work, key=lambda piece: -piece.tokens)
+    start = 0
+    while start < len(ordered):
+        size = min(max(tokens // ordered[start].tokens, 1), _BATCH_REPORTS)
+        yield ordered[start : start + size]
+        start += size
+
+
+def _resumed(coder: Coder, batches: list[list[Dream]], saved: _Saved) -> Readings:
+    setup = coder.setup
+    identity = setup.model.key, setup.backend, setup.device
+    questions = [[identity, [(dream.age, dream.text) for dream in batch]] for batch in batches]
+    known = list(map(saved.get, questions))
+    if any(known):
+        setup.note(f"Going on from the work saved in {saved.path}.")
+    yield from ((index, readings) for index, readings in enumerate(known) if readings)
+    if waiting := [index for index, readings in enumerate(known) if not readings]:
+        with closing(coder.read([batches[index] for index in waiting])) as results:
+            for index, readings in results:
+                saved.add(questions[waiting[index]], readings)
+                yield waiting[index], readings
+
+
+def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
+    readings = [(part.offset, part.reading) for part in parts if part.reading]
+    if reason or len(readings) < len(parts):
+        return CodedDream(dream, None, f"{SKIPPED}: {reason or UNUSABLE}", model.coder)
+    coding = pieces.join([(offset, reading.coding) for offset, reading in readings])
+    doubts = list(dict.fromkeys(doubt for _, reading in readings for doubt in reading.doubts))
+    if len(parts) > 1:
+        doubts.insert(0, f"coded in {len(parts)} pieces")
+    if round(coding.confidence or 0, 3) < model.review_below:
+        doubts.append("low confidence")
+    status = f"{REVIEW}: {', '.join(doubts)}" if doubts else OK
+    return CodedDream(dream, coding, status, model.coder)

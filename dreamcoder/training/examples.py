@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.seq2seq.coder import WINDOW, T5Coder
+from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError, Note, plural
@@ -48,10 +49,12 @@ def prepare(
     usable = start and target_format(start.manifest.target).has_evidence
     model = start if start and usable else ModelFolder.open()
     note(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
-    for window in WINDOW, _CLOSE_READING:
+    for window in model.manifest.window, _CLOSE_READING:
         waiting = [index for index, row in enumerate(rows) if _untied(row)]
-        coder = T5Coder(model, note, device=nearest_device(device), window=window)
-        for index, guess in zip(waiting, coder.code([rows[i].dream for i in waiting]), strict=True):
+        coder = load_coder(model.adjusted(window=window), note, device=nearest_device(device))
+        for index, guess in zip(
+            waiting, code_dreams(coder, [rows[i].dream for i in waiting]), strict=True
+        ):
             rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
     kept, untied = [row for row in rows if not _untied(row)], sum(map(_untied, rows))
     note(f"Tied {plural(wanted - untied, 'code')} to words; {untied:,} could not be tied.")

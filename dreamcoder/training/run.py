@@ -14,6 +14,7 @@ from safetensors.torch import save_file
 from transformers import AutoTokenizer, set_seed
 
 from dreamcoder.coders import weights
+from dreamcoder.coders.download import base_folder, fetch
 from dreamcoder.coders.folder import ADAPTER, FILES, MANIFEST, Manifest, ModelFolder, file_digest
 from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.coders.tokens import load_tokenizer, word_token
@@ -42,17 +43,17 @@ def train_model(
     report: StepReport,
 ) -> ModelFolder:
     """Train from `start`, or from `settings.base` where there is none, and write `output`."""
-    place = weights.pick_device(device)
+    place = weights.torch_device(device, note)
     if settings.int8 and not (place.type == "cpu" and int8.AVAILABLE):
         note("int8 training is for CPUs with AVX-512 VNNI; this run uses fp32.")
     work = work_folder(output)
     if start:
         base, revision = start.manifest.base, start.manifest.revision
-        source = weights.base_folder(start)
+        source = base_folder(start)
         from_hub = start.manifest.weights == "adapter"
     else:
         base = str(settings.base)
-        source = weights.fetch(base, settings.revision)
+        source = fetch(base, settings.revision)
         from_hub = source != Path(base)
         base, revision = (base, source.name) if from_hub else (source.resolve().name, None)
 

@@ -1,143 +1,94 @@
-"""The T5 coder: reports to batches, and the model's answers to coded dreams."""
+"""Generating a T5's answers, and reading the codes in them."""
 
 import math
-from array import array
+import threading
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
-from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer
 
-from dreamcoder.coders import pieces
-from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.saved_work import ResumingEngine
-from dreamcoder.coders.seq2seq.engine import Engine, Generation
+from dreamcoder.coders.coder import Reading, Readings, Setup
+from dreamcoder.coders.conversion import converted
+from dreamcoder.coders.int8 import Int8Model
 from dreamcoder.coders.seq2seq.formats import target_format
-from dreamcoder.coders.seq2seq.targets import Reading, UnusableOutput
-from dreamcoder.coders.tokens import load_tokenizer
-from dreamcoder.errors import Note
-from dreamcoder.records import OK, REVIEW, SKIPPED, CodedDream, Dream
-from dreamcoder.screening import skip_reason
-from dreamcoder.text import for_model
-
-WINDOW = 512
-#: About the least sure fifth of DreamBank's female norms.
-REVIEW_BELOW = 0.02
-UNUSABLE = "unusable model output"
+from dreamcoder.coders.seq2seq.targets import Generation, UnusableOutput
+from dreamcoder.coders.tokens import tokenizer_for
+from dreamcoder.records import Dream
 
 _END = "</s>"
-_PROMPT_TOKENS = 8
-_BATCH_TOKENS, _BATCH_REPORTS = 2560, 32
-
-#: Told how much of the work is done, and how much there is in all.
-Progress = Callable[[float, float], None]
 
 
-@dataclass
-class _Piece:
-    row: int
-    span: pieces.Span
-    tokens: Sequence[int]
-    reading: Reading | None = None
+class Seq2SeqCoder:
+    batch_tokens = 2560
 
-
-@dataclass(frozen=True)
-class T5Coder:
-    """Nothing is loaded until there is a report to code. `saved_work` makes a run resumable."""
-
-    model: ModelFolder
-    note: Note
-    backend: str = "ctranslate2"
-    device: str = "auto"
-    window: int = WINDOW
-    review_below: float = REVIEW_BELOW
-    saved_work: Path | None = None
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self._target = target_format(setup.model.manifest.target)
 
     @cached_property
-    def _parts(self) -> tuple[Tokenizer, Engine]:
-        engine: Engine
-        if self.backend == "transformers":
-            from dreamcoder.coders.seq2seq.torch_engine import TorchEngine
-            from dreamcoder.coders.weights import base_folder
+    def _tokenizer(self) -> Tokenizer:
+        return tokenizer_for(self.setup)
 
-            engine = TorchEngine(self.model, self.device)
-            tokenizer = load_tokenizer(base_folder(self.model))
-        else:
-            from dreamcoder.coders.seq2seq.ct2_engine import Ct2Engine, converted, pick_device
+    @cached_property
+    def _engine(self) -> Any:
+        if self.setup.backend == "transformers":
+            from dreamcoder.coders.seq2seq.fp32 import Fp32Model
 
-            pick_device(self.device)
-            folder = converted(self.model, self.note)
-            tokenizer = load_tokenizer(folder)
-            engine = Ct2Engine(folder, tokenizer, self.device)
-        if self.saved_work:
-            identity = f"{self.model.key} {self.backend} {self.device}"
-            engine = ResumingEngine(engine, self.saved_work, identity, self.note)
-        return tokenizer, engine
+            return Fp32Model(self.setup)
+        folder = converted(self.setup.model, self.setup.note)
+        return Int8Model(self.setup, folder, "Translator", lambda t: t.translate_batch([[_END]]))
 
-    def code(
-        self, dreams: Sequence[Dream], progress: Progress = lambda *_: None
-    ) -> list[CodedDream]:
-        """One result for each dream, in order."""
-        target = target_format(self.model.manifest.target)
-        reasons = [skip_reason(dream.text) for dream in dreams]
-        work = [
-            piece
-            for row, dream in enumerate(dreams)
-            if not reasons[row]
-            for piece in self._cut(row, dream, (0, len(dream.text)), self.window)
-        ]
-        self._answer(dreams, work, progress)
-        # An answer that loops or overflows is asked for again, for shorter pieces. The paper's
-        # formats are not, since it scores such an answer as empty.
-        halves = {
-            index: parts
-            for index, piece in enumerate(work)
-            if piece.reading is None and target.has_evidence
-            if len(parts := self._halve(piece, dreams[piece.row])) > 1
-        }
-        self._answer(dreams, [part for parts in halves.values() for part in parts], lambda *_: None)
-        by_row: list[list[_Piece]] = [[] for _ in dreams]
-        for index, piece in enumerate(work):
-            by_row[piece.row] += halves.get(index, [piece])
-        return list(map(self._result, dreams, by_row, reasons))
+    def _ids(self, dream: Dream) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(self._target.source(dream)).ids
+        return ids
 
-    def _halve(self, piece: _Piece, dream: Dream) -> list[_Piece]:
-        return self._cut(piece.row, dream, piece.span, max(len(piece.tokens) * 2 // 3, 32))
+    def tokens(self, dream: Dream) -> int:
+        return len(self._ids(dream))
 
-    def _cut(self, row: int, dream: Dream, span: pieces.Span, window: int) -> list[_Piece]:
-        tokenizer, target = self._parts[0], target_format(self.model.manifest.target)
-
-        def piece(start: int, end: int) -> _Piece:
-            source = target.source(replace(dream, text=dream.text[start:end]))
-            return _Piece(row, (start, end), array("i", tokenizer.encode(source).ids))
-
-        def count(text: str) -> int:
-            return len(tokenizer.encode(for_model(text), add_special_tokens=False).ids)
-
-        if len((whole := piece(*span)).tokens) <= window:
-            return [whole]
-        parts = pieces.cut(dream.text[slice(*span)], window - _PROMPT_TOKENS, count)
-        return [piece(span[0] + start, span[0] + end) for start, end in parts]
-
-    def _answer(self, dreams: Sequence[Dream], work: list[_Piece], progress: Progress) -> None:
-        if not work:
-            return
-        batches = list(_batches(work))
-        done, total = 0, sum(len(piece.tokens) for piece in work)
-        progress(done, total)
-        with closing(self._parts[1].generate([[p.tokens for p in b] for b in batches])) as results:
+    def read(self, batches: Sequence[Sequence[Dream]]) -> Readings:
+        with closing(self._generate(batches)) as results:
             for index, answers in results:
-                for piece, answer in zip(batches[index], answers, strict=True):
-                    piece.reading = self._read(answer, dreams[piece.row].text[slice(*piece.span)])
-                    done += len(piece.tokens)
-                progress(done, total)
+                yield index, list(map(self._reading, answers, batches[index]))
 
-    def _read(self, answer: Generation, text: str) -> Reading | None:
-        tokens = [self._parts[0].id_to_token(token) or "" for token in answer.ids]
+    def _generate(
+        self, batches: Sequence[Sequence[Dream]]
+    ) -> Generator[tuple[int, list[Generation]]]:
+        """Greedy answers for each batch."""
+        if not isinstance(self._engine, Int8Model):
+            for index, batch in enumerate(batches):
+                sources = list(map(self._ids, batch))
+                yield index, self._engine.generate(sources, output_limit(sources))
+            return
+        stop = threading.Event()
+
+        def translate(translator: Any, batch: Sequence[Dream]) -> list[Generation]:
+            sources, answers = list(map(self._ids, batch)), [Generation([], []) for _ in batch]
+
+            def record(step: Any) -> bool:
+                answers[step.batch_id].ids.append(step.token_id)
+                answers[step.batch_id].log_probs.append(step.log_prob)
+                return stop.is_set()
+
+            translator.translate_batch(
+                [[self._tokenizer.id_to_token(token) for token in source] for source in sources],
+                beam_size=1,
+                max_input_length=0,
+                max_decoding_length=output_limit(sources),
+                min_decoding_length=0,
+                return_scores=True,
+                callback=record,
+            )
+            return answers
+
+        yield from self._engine.map(translate, batches, stop.set)
+
+    def _reading(self, answer: Generation, dream: Dream) -> Reading | None:
+        tokens = [self._tokenizer.id_to_token(token) or "" for token in answer.ids]
         if tokens[-1:] != [_END]:
             return None
         words = ["" if t in (_END, "<unk>") else t.replace("\u2581", " ") for t in tokens]
@@ -150,39 +101,22 @@ class T5Coder:
             return _rating(answer.log_probs[first : bisect_right(ends[:-1], end)])
 
         try:
-            reading = target_format(self.model.manifest.target).read(
-                "".join(words), text, certainty
-            )
+            reading = self._target.read("".join(words), dream.text, certainty)
         except UnusableOutput:
             return None
         return replace(
             reading, coding=replace(reading.coding, confidence=_rating(answer.log_probs))
         )
 
-    def _result(self, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
-        coder = self.model.manifest.coder
-        readings = [(part.span[0], part.reading) for part in parts if part.reading]
-        if reason or len(readings) < len(parts):
-            return CodedDream(dream, None, f"{SKIPPED}: {reason or UNUSABLE}", coder)
-        coding = pieces.join([(offset, reading.coding) for offset, reading in readings])
-        doubts = list(dict.fromkeys(doubt for _, r in readings for doubt in r.doubts))
-        if len(parts) > 1:
-            doubts.insert(0, f"coded in {len(parts)} pieces")
-        if round(coding.confidence or 0, 3) < self.review_below:
-            doubts.append("low confidence")
-        return CodedDream(dream, coding, f"{REVIEW}: {', '.join(doubts)}" if doubts else OK, coder)
+
+load = Seq2SeqCoder
+
+
+def output_limit(sources: Sequence[Sequence[int]]) -> int:
+    """Room for any real answer. One that reaches it is looping, and is never used as it is."""
+    return min(200 + max(map(len, sources)), 512)
 
 
 def _rating(log_probs: Sequence[float]) -> float:
     """The probability of all these tokens together. Rounding can lift one's above 1."""
     return math.exp(sum(min(value, 0) for value in log_probs))
-
-
-def _batches(work: list[_Piece]) -> Iterator[list[_Piece]]:
-    """Pieces of like length together, the longest first, so that the cores finish together."""
-    ordered = sorted(work, key=lambda piece: -len(piece.tokens))
-    start = 0
-    while start < len(ordered):
-        size = min(max(_BATCH_TOKENS // len(ordered[start].tokens), 1), _BATCH_REPORTS)
-        yield ordered[start : start + size]
-        start += size

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from itertools import product
 
-from dreamcoder.coders.seq2seq.targets import Reading, UnusableOutput
+from dreamcoder.coders.coder import Reading
+from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.text import SpanFinder, for_model, search_key

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
-from dreamcoder.coders.seq2seq.targets import Reading, UnusableOutput
+from dreamcoder.coders.coder import Reading
+from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.text import for_model

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from dreamcoder.coders.coder import Reading
 from dreamcoder.records import Coding, Dream
 
 
@@ -12,11 +13,11 @@ class UnusableOutput(Exception):
 
 
 @dataclass(frozen=True)
-class Reading:
-    """The codes in an answer, and the reasons why a person should look at them."""
+class Generation:
+    """The generated token ids with their log-probabilities. A whole answer ends in `</s>`."""
 
-    coding: Coding
-    doubts: tuple[str, ...] = ()
+    ids: list[int]
+    log_probs: list[float]
 
 
 class TargetFormat(Protocol):
