@@ -16,7 +16,11 @@ SKIPPED = "skipped"
 #: One of a party, and its index in the coding's characters where that is known.
 Member = tuple[str, int | None]
 
-_MODEL_NAME = re.compile(r" [0-9a-f]{8}\b|dreamcoder")
+#: What follows a model's name in the coder's column once a person has changed its codes.
+EDITED = ", edited by hand"
+
+# A model's name ends in the start of a checksum. A person's initials and a date look much alike.
+_MODEL_NAME = re.compile(r" (?!(?:\d{4})?(?:19|20)\d\d(?:\d{4})?\b)[0-9a-f]{8}\b|dreamcoder")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +48,8 @@ class Code:
     `parties` are who it befalls or who does it, then to whom: each `D`, `Q`, a character's
     symbol, or a joint party such as `D+1FKA`. Where it is known, `links` has for each member of
     each party its index in the coding's characters. Evidence is None where it is unknown, and
-    empty where the report is known to have none.
+    empty where the report is known to have none. It is `inherited` where it was written for
+    another code, which a person typed this one over: good enough to train on, but not to show.
     """
 
     symbol: str
@@ -53,6 +58,11 @@ class Code:
     start: int | None = None
     confidence: float | None = None
     links: tuple[tuple[int | None, ...], ...] = ()
+    inherited: bool = False
+
+    @property
+    def own_evidence(self) -> str | None:
+        return None if self.inherited else self.evidence or None
 
     @property
     def written(self) -> str:
@@ -125,6 +135,18 @@ class Coding:
 
         return replace(self.mapped(merged), scheme=MERGED)
 
+    def linked(self) -> "Coding":
+        """The same coding, with each member linked whose symbol only one character has."""
+        symbols = [character.symbol for character in self.characters]
+        only = {symbol: i for i, symbol in enumerate(symbols) if symbols.count(symbol) == 1}
+
+        def link(code: Code) -> Code:
+            return code.with_members(
+                [[(m, only.get(m) if i is None else i) for m, i in party] for party in code.members]
+            )
+
+        return self.mapped(link)
+
     def single(self, category: str) -> list[Code]:
         """A category's codes with each joint party split."""
         return [part for code in self.codes.get(category, ()) for part in code.split()]
@@ -135,7 +157,8 @@ class CodedDream:
     """A dream with its codes. `coding` is None where it was skipped or is not coded yet.
 
     `typed` holds the cells of the record as they were read, so that a rewritten table keeps
-    them. `flaw` says why the codes are known to be unfit for training and scoring.
+    them. `flaw` says why the codes are known to be unfit for training and scoring. `edited` is true
+    where a person has changed the codes that the model named in `coder` gave.
     """
 
     dream: Dream
@@ -144,6 +167,18 @@ class CodedDream:
     coder: str = ""
     typed: Mapping[str, object] | None = None
     flaw: str = ""
+    edited: bool = False
+
+    @property
+    def coders(self) -> str:
+        """Everyone who had a hand in the codes, as a table names them."""
+        return self.coder + EDITED if self.edited else self.coder
+
+    @property
+    def began_with_a_model(self) -> bool:
+        """Whether a model gave the codes, whatever a person has done with them since."""
+        rated = self.coding is not None and self.coding.confidence is not None
+        return rated or bool(_MODEL_NAME.search(self.coder))
 
     @property
     def state(self) -> str:
@@ -155,8 +190,7 @@ class CodedDream:
         """Whether the codes are a model's, with no person's check."""
         if self.coding is None or self.state == CHECKED:
             return False
-        rated = self.coding.confidence is not None
-        return rated or self.state == REVIEW or bool(_MODEL_NAME.search(self.coder))
+        return self.state == REVIEW or self.began_with_a_model
 
 
 def carried_columns(rows: Iterable[CodedDream]) -> list[str]:

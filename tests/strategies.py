@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from dreamcoder.records import Code
 from dreamcoder.scheme import codes
 
 
@@ -13,3 +14,12 @@ characters = _spelt(*codes.CLASSES.values()) | _spelt(codes.NUMBERS, codes.NON_H
 emotion_codes = st.sampled_from(list(codes.EMOTIONS))
 people = st.sampled_from("DQ") | characters
 parties = st.lists(people, min_size=1, max_size=3).map("+".join)
+
+
+def codes_of(category):
+    def with_parties(symbol):
+        count = 1 if symbol.endswith(codes.SELF) else category.parties
+        return st.builds(Code, st.just(symbol), st.tuples(*[parties] * count))
+
+    symbols = st.sampled_from(list(category.symbols))
+    return st.lists(symbols.flatmap(with_parties), max_size=3).map(tuple)

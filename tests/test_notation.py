@@ -2,9 +2,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dreamcoder.records import Code
 from dreamcoder.scheme import codes
-from dreamcoder.scheme.notation import NotationError, read_characters, read_emotions
-from tests.strategies import characters, emotion_codes, parties
+from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.scheme.notation import NotationError, read_codes
+from tests.strategies import characters, codes_of, emotion_codes, parties
+
+
+def read(category, cell):
+    return "; ".join(Code(*code).written for code in read_codes(CATEGORIES[category], cell))
+
+
+def read_characters(cell):
+    return tuple(symbol for symbol, _ in read_codes(CATEGORIES["characters"], cell))
+
+
+def read_emotions(cell):
+    return tuple((who, symbol) for symbol, (who,) in read_codes(CATEGORIES["emotions"], cell))
 
 
 @pytest.mark.parametrize(
@@ -69,3 +83,48 @@ def test_any_cell_gives_valid_codes_or_an_error(cell):
         assert all(map(codes.is_character, read_characters(cell)))
     except NotationError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("category", "cell", "expected"),
+    [
+        ("aggression", "1mba7>d,d7r1mba", "1MBA 7> D; D 7R 1MBA"),
+        ("aggression", "D + 1FKA A2 = 2JSA\nD 1* D 3> Q", "D+1FKA 2= 2JSA; D 1*; D 3> Q"),
+        ("aggression", "D 1* D", "D 1*"),
+        ("friendliness", "D+1FMA F6> 1ANI", "D+1FMA 6> 1ANI"),
+        ("sexuality", "DS3=1MKA", "D 3= 1MKA"),
+        ("misfortune", "M5 1FMA, 1FMA m5; D1", "1FMA 5; 1FMA 5; D 1"),
+        ("good_fortune", "GF D; 1MKA gf; D", "D; 1MKA; D"),
+        ("success", "d, 1mka", "D; 1MKA"),
+        ("failure", "FL D+Q", "D+Q"),
+        ("settings", "if, OU / ns", "IF; OU; NS"),
+        ("body_parts", "BH; AR; NA; be", "BH; BE"),
+    ],
+)
+def test_events_as_typed(category, cell, expected):
+    assert read(category, cell) == expected
+
+
+@pytest.mark.parametrize(
+    ("category", "cell"),
+    [
+        *(("aggression", c) for c in ("D 9> Q", "D 7 Q", "D 7>", "7> D", "D F6> Q", "D 1* Q", "3")),
+        *(("aggression", c) for c in ("D 7< Q", "D 7> 1XYZ", "D 7> Q 1FKA")),
+        *(("misfortune", c) for c in ("D", "5", "D 7", "D, 1FMA 5", "D 12")),
+        *(("success", c) for c in ("yes", "1", "D FL", "DD")),
+        *(("settings", c) for c in ("I", "indoors", "FI")),
+        ("sexuality", "D 6> Q"),
+        ("body_parts", "BX"),
+    ],
+)
+def test_bad_events_are_refused(category, cell):
+    with pytest.raises(NotationError):
+        read(category, cell)
+
+
+@pytest.mark.parametrize("name", CATEGORIES)
+@given(data=st.data(), separator=st.sampled_from(["; ", ", ", "\n"]), tight=st.booleans())
+def test_any_codes_of_any_category_read_back(name, data, separator, tight):
+    written = [code.written for code in data.draw(codes_of(CATEGORIES[name]))]
+    cell = separator.join(w.replace(" ", "").lower() if tight else w for w in written)
+    assert read(name, cell) == "; ".join(written)

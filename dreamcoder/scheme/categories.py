@@ -17,6 +17,8 @@ class Category:
     A symbol is one choice from each of `classes`, in order, or else one of `other_symbols`.
     `parties` is 1 where a code befalls someone, and 2 where someone does it to someone.
     `letters` may be typed beside the symbol, as in `A7>`. `example` is a cell as it is written.
+    `uncounted` symbols are passed over where they are typed. `verbs` say each subclass in a
+    sentence, after who does it or who it befalls.
     """
 
     name: str
@@ -26,6 +28,8 @@ class Category:
     parties: int = 0
     letters: str = ""
     other_symbols: Words = field(default_factory=dict)
+    uncounted: tuple[str, ...] = ()
+    verbs: Words = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -43,9 +47,9 @@ def _numbered(words: str) -> Words:
     return {str(number): word for number, word in enumerate(words.split(", "), 1)}
 
 
-def _interaction(name: str, example: str, subclasses: str) -> Category:
+def _interaction(name: str, example: str, subclasses: str, verbs: str) -> Category:
     classes = {"subclass": _numbered(subclasses), "sign": codes.SIGNS}
-    return Category(name, name, example, classes, 2, name[0].upper())
+    return Category(name, name, example, classes, 2, name[0].upper(), verbs=_numbered(verbs))
 
 
 CHARACTERS = Category(
@@ -72,15 +76,22 @@ CATEGORIES = {
             "1MBA 7> D; D 7R 1MBA; D+1FKA 2= 2JSA; D 1*",
             "hostile feeling, hostile words, rejection or coercion, accusation or threat, "
             "theft or destruction, chase or confinement, attack, killing",
+            "feels hostile to, speaks harshly to, rejects or coerces, accuses or threatens, "
+            "takes or destroys something of, chases, attacks, kills",
         ),
         _interaction(
             "friendliness",
             "1FMA 4> D; D 2= 1MKA",
             "friendly feeling, friendly words, gift or loan, help, invitation or visit, "
             "friendly touch, marriage or love",
+            "feels friendly to, speaks kindly to, gives something to, helps, invites or visits, "
+            "gives a friendly touch to, loves or marries",
         ),
         _interaction(
-            "sexuality", "D 3= 1MKA", "sexual thoughts, overture, kiss, fondling, intercourse"
+            "sexuality",
+            "D 3= 1MKA",
+            "sexual thoughts, overture, kiss, fondling, intercourse",
+            "is attracted to, makes advances to, kisses, fondles, has sex with",
         ),
         Category(
             "misfortune",
@@ -94,10 +105,21 @@ CATEGORIES = {
             },
             parties=1,
             letters="M",
+            verbs=_numbered(
+                "meets an obstacle, falls or nearly falls, is in danger from the surroundings, "
+                "has an accident or a loss, is hurt or ill, dies"
+            ),
         ),
-        Category("good_fortune", "good fortune", "D; 1MKA", parties=1, letters="GF"),
-        Category("success", "success", "D; 1MKA", parties=1, letters="SU"),
-        Category("failure", "failure", "D; 1MKA", parties=1, letters="FL"),
+        Category(
+            "good_fortune",
+            "good fortune",
+            "D; 1MKA",
+            parties=1,
+            letters="GF",
+            verbs={"": "has good fortune"},
+        ),
+        Category("success", "success", "D; 1MKA", parties=1, letters="SU", verbs={"": "succeeds"}),
+        Category("failure", "failure", "D; 1MKA", parties=1, letters="FL", verbs={"": "fails"}),
         Category(
             "settings",
             "setting",
@@ -127,6 +149,8 @@ CATEGORIES = {
                     "BS": "sex organ",
                 }
             },
+            # The system's other objects.
+            uncounted=tuple("AR AV AE AI AD AB AM HH FO IT IW IR TR ST RG NA CL CM MO MS".split()),
         ),
     )
 }

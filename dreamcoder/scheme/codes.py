@@ -50,11 +50,13 @@ EMOTIONS = {
     "HA": "happiness",
 }
 SIGNS = {">": "one way", "R": "returned", "=": "mutual", "*": "self-directed"}
+SELF = "*"
 NO_SETTING = "NS"
 
 #: The four places of a human's code, under the names that the paper gives them.
 CLASSES = {"status": NUMBERS, "gender": GENDERS, "identity": IDENTITIES, "age": AGES}
 FAMILY = frozenset("FMXBTHWADCIYR")
+_GENDER_OF = dict.fromkeys("FBHA", "M") | dict.fromkeys("MTWD", "F")
 
 
 def is_character(code: str) -> bool:
@@ -68,6 +70,20 @@ def is_character(code: str) -> bool:
 
 def is_human(code: str) -> bool:
     return code[1:] not in NON_HUMANS
+
+
+def impossibility(code: str) -> str | None:
+    """Why nobody can have this character code, if nobody can."""
+    if not is_human(code):
+        return None
+    number, gender, identity, _ = tuple(code)
+    if gender != _GENDER_OF.get(identity, gender):
+        return f"a {IDENTITIES[identity]} is {GENDERS[_GENDER_OF[identity]]}"
+    if number in "246" and identity in "FMHW":
+        return f"a {IDENTITIES[identity]} is not a group"
+    if number in "135" and (gender == "J" or identity == "X"):
+        return f"only a group can be {'joint' if gender == 'J' else 'parents'}"
+    return None
 
 
 @cache

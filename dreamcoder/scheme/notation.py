@@ -1,12 +1,15 @@
-"""Codes as people type them: `1fma, 1MKA`, `AP D`, `AP, D`, `D+1FKA HA`, `[u'1FMA']`."""
+"""Codes as people type them: `1fma, 1MKA`, `AP, D`, `d+1fka A2= 2JSA`, `[u'1FMA']`."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from dreamcoder.scheme.codes import DREAMER, EMOTIONS, UNIDENTIFIED, is_character
+from dreamcoder.scheme.categories import CHARACTERS, Category
+from dreamcoder.scheme.codes import DREAMER, SELF, UNIDENTIFIED, is_character
 
 #: What a cell says where its category was not coded, since an empty cell means "none".
 NOT_CODED = "not coded"
+#: A code's symbol and its parties.
+Typed = tuple[str, tuple[str, ...]]
 
 _SLIPS = {"CCZ": "CZZ"}
 _NOTHING = frozenset(
@@ -15,17 +18,14 @@ _NOTHING = frozenset(
 _LIST_MARKS = re.compile(r"\bU(?=['\"])|[\[\]{}()'\"\u2018\u2019\u201c\u201d]")
 _ITEM_BREAK = re.compile(r"[;|\n]")
 _TOKEN = re.compile(r"[^\s,;:|/.=\-\u2013]+")
-_JOIN = re.compile(r"\s*[+&]\s*")
-_EMOTION_NAMES = {name.upper(): code for code, name in EMOTIONS.items()} | {e: e for e in EMOTIONS}
+_JOIN = re.compile(r" ?[+&] ?")
+_GAP = r"[ ,:/.=\-\u2013]"
+_MEMBER = "(?:[DQ]|[1-8][A-Z]{3})"
+PARTY = rf"{_MEMBER}(?:\+{_MEMBER})*"
 
 
 class NotationError(ValueError):
     """A cell that can't be read as codes. The message says what to type."""
-
-
-def _plain(cell: str) -> str:
-    cell = _LIST_MARKS.sub(" ", cell.upper()).strip()
-    return "" if cell in _NOTHING else cell
 
 
 def read_character(token: str) -> str:
@@ -45,32 +45,80 @@ def read_party(text: str) -> str:
 
 
 @lru_cache(maxsize=65_536)
-def read_characters(cell: str) -> tuple[str, ...]:
-    return tuple(map(read_character, _TOKEN.findall(_JOIN.sub(" ", _plain(cell)))))
+def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
+    """The codes in a cell of a category's column."""
+    cell = re.sub(r"[^\S\n]+", " ", _LIST_MARKS.sub(" ", cell.upper())).strip()
+    if cell in _NOTHING:
+        return ()
+    if not category.parties:
+        tokens = [t for t in _TOKEN.findall(_JOIN.sub(" ", cell)) if t not in category.uncounted]
+        return tuple((_symbol(category, token), ()) for token in tokens)
+    items = _ITEM_BREAK.split(_JOIN.sub("+", cell))
+    try:
+        return tuple(code for item in items for code in _with_parties(category, item))
+    except NotationError:
+        # As in `D; AP`: where every item is one word, the breaks may part anything.
+        if category.parties == 1 and all(len(_TOKEN.findall(item)) < 2 for item in items):
+            return tuple(_with_parties(category, " ".join(items)))
+        raise
 
 
-@lru_cache(maxsize=65_536)
-def read_emotions(cell: str) -> tuple[tuple[str, str], ...]:
-    """Pairs of who and emotion. Either may be typed first."""
-    cell = _JOIN.sub("+", _plain(cell))
-    # Semicolons part the items where that works; else the items are simply neighbouring pairs.
-    items = [_TOKEN.findall(item) for item in _ITEM_BREAK.split(cell)]
-    if any(len(item) % 2 for item in items) and any(len(item) > 1 for item in items):
-        raise _unpaired(next(item for item in items if len(item) % 2))
-    tokens = [token for item in items for token in item]
-    if len(tokens) % 2:
-        raise _unpaired(tokens)
-    pairs = []
-    for first, second in zip(tokens[::2], tokens[1::2], strict=True):
-        who, emotion = (second, first) if first in _EMOTION_NAMES else (first, second)
-        if emotion not in _EMOTION_NAMES or who in _EMOTION_NAMES:
-            raise _unpaired([first, second])
-        pairs.append((read_party(who), _EMOTION_NAMES[emotion]))
-    return tuple(pairs)
+def how_to_type(category: Category) -> str:
+    """What one code is made of, and an example of a cell."""
+    symbol = " and ".join(category.classes)
+    parts = [
+        [f"the {symbol}"],
+        ["who it happens to", symbol and f"the {symbol}"],
+        ["who does it", f"the {symbol}", "to whom"],
+    ][category.parties]
+    return f"{', then '.join(filter(None, parts))}, as in '{category.example}'"
 
 
-def _unpaired(tokens: list[str]) -> NotationError:
+def _symbol(category: Category, token: str) -> str:
+    if category is CHARACTERS:
+        return read_character(token)
+    if token not in category.symbols:
+        raise _unreadable(category, token)
+    return token
+
+
+@cache
+def _grammar(category: Category) -> tuple[dict[str, str], list[re.Pattern[str]]]:
+    """The symbol for each way to spell one, and a pattern for each order of a code's parts."""
+    spellings = {symbol: symbol for symbol in category.symbols}
+    spellings |= {category.letters + symbol: symbol for symbol in category.symbols}
+    if not category.letters:
+        spellings |= {word.upper(): symbol for symbol, word in category.symbols.items()}
+    spaced = " ?".join if category.letters else "".join
+    longest_first = sorted(spellings, key=len, reverse=True)
+    symbol = f"(?P<symbol>{'|'.join(spaced(map(re.escape, s)) for s in longest_first)})"
+    who = f"(?P<who>{PARTY})"
+    if category.parties == 2:
+        itself = rf"(?<=\*)(?: ?(?P=who)(?={_GAP}*$))?"
+        orders = [rf"{who}[ ,:]*{symbol}(?:{itself}|[ ,:]*(?P<to>{PARTY}))"]
+    else:
+        orders = [f"{who}{_GAP}*{symbol}", f"{symbol}{_GAP}*{who}"]
+    return spellings, [re.compile(f"{_GAP}*{order}(?={_GAP}|$)") for order in orders]
+
+
+def _with_parties(category: Category, item: str) -> list[Typed]:
+    spellings, patterns = _grammar(category)
+    found, start = [], 0
+    while _TOKEN.search(item, start):
+        if not (match := next(filter(None, (p.match(item, start) for p in patterns)), None)):
+            raise _unreadable(category, item)
+        symbol = spellings.get(match["symbol"]) or spellings[match["symbol"].replace(" ", "")]
+        to = match.groupdict().get("to")
+        if to and symbol.endswith(SELF):
+            raise _unreadable(category, item)
+        found.append((symbol, tuple(map(read_party, filter(None, (match["who"], to))))))
+        start = match.end()
+    return found
+
+
+def _unreadable(category: Category, typed: str) -> NotationError:
+    choices = [f"the {name} is one of {' '.join(s)}" for name, s in category.classes.items()]
     return NotationError(
-        f"'{' '.join(tokens)[:40]}' is not who feels it plus one of {', '.join(EMOTIONS)}, "
-        "as in 'D AP; 1MKA AN'"
+        f"'{typed.strip()[:40]}' is not a code for {category.label}; "
+        + "; ".join([f"type {how_to_type(category)}", *choices])
     )

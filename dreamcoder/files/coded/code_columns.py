@@ -1,28 +1,58 @@
 """Which columns of a table hold the record: the codes, and what goes with them."""
 
 import re
+from collections.abc import Sequence
 
 from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
 from dreamcoder.files.formats.table import Table, cell_text, is_blank
 from dreamcoder.files.layout import columns
-from dreamcoder.files.layout.names import find_name, has_role, with_role
+from dreamcoder.files.layout.names import find_name, has_role, normal, with_role
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED
+from dreamcoder.scheme.categories import CATEGORIES, EVENTS, Category
+from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
 STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)
+#: The columns that end every coded table.
+EVENT_COLUMNS = (*EVENTS, EVENT_EVIDENCE)
+#: What a cell says where a program had no value for it.
+MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null"})
+
+_PREFIX = "hvdc"
 _CODE = re.compile(r"\b(?:[1-8][a-z]{3}|(?-i:AN|AP|SD|CO|HA))\b", re.IGNORECASE)
-_CATEGORIES = ("characters", "emotions")
+#: Enough of the notation to tell a mistyped code from a rating or a word.
+_ATTEMPT = re.compile(r"\b[1-8](?:[MFJI][A-Z][ATCB]|ANI)\b|^D ?[A-Z]?\d|\d ?[>=] ?D\b", re.I)
+
+
+def event_names(others: Sequence[str]) -> dict[str, str]:
+    """What our last columns are called beside the input's, which keep their names."""
+    return {
+        role: f"{_PREFIX}_" * (max((n for n, _ in _namesakes(others, role)), default=-1) + 1) + role
+        for role in EVENT_COLUMNS
+    }
+
+
+def _namesakes(names: Sequence[str], role: str) -> list[tuple[int, str]]:
+    """The columns with just that name, each after how many prefixes it has."""
+    pattern = re.compile(f"((?:{_PREFIX})*){normal(role)}")
+    return [(m[1].count(_PREFIX), name) for name in names if (m := pattern.fullmatch(normal(name)))]
 
 
 def has_codes(table: Table) -> bool:
-    return any(with_role(table.header, role) for role in _CATEGORIES)
+    return any(with_role(table.header, name) for name in CATEGORIES if name not in EVENTS) or any(
+        _holds_codes(table, column, category)
+        for name, category in EVENTS.items()
+        for column in with_role(table.header, name)
+    )
 
 
 def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, str]:
     """The table's name for each column of the record that it has."""
     given = {"characters": options.characters_column, "emotions": options.emotions_column}
-    found = {role: _column(table, role, given[role]) for role in _CATEGORIES}
-    if not any(found.values()):
+    found = {role: _column(table, role, name) for role, name in given.items()}
+    events = _event_columns(table, list(found.values()), note)
+    if not any(found.values()) and not events.keys() & EVENTS.keys():
         raise DreamcoderError(
             f"{table.name} has no 'characters' or 'emotions' column (it has "
             f"{listing(table.header)}). Code it with `dreamcoder annotate`, or name the columns "
@@ -33,6 +63,8 @@ def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, 
             note(f"{table.name}: no '{role}' column, so they count as not coded (--{role}-column).")
         elif name != role:
             note(f"{table.name}: {role} from '{name}'.")
+    if renamed := [f"{r} from '{name}'" for r, name in events.items() if normal(name) != normal(r)]:
+        note(f"{table.name}: {', '.join(renamed)}.")
     if not any(given.values()) and not columns.is_coded_table(table):
         _refuse_overflow(table, list(found.values()))
     found |= {role: find_name(table.header, role) for role in columns.CONTRACT[5:]}
@@ -43,7 +75,54 @@ def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, 
             found["status"] = None
     if not found["status"]:
         found["confidence"] = None
-    return {role: name for role, name in found.items() if name}
+    return {role: name for role, name in found.items() if name} | events
+
+
+def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[str, str]:
+    names = [name for name in table.header if name not in taken]
+    named = {role: max(same) for role in EVENT_COLUMNS if (same := _namesakes(names, role))}
+    complete = len(named) == len(EVENT_COLUMNS)
+    found = {role: name for role, (prefixes, name) in named.items() if prefixes or complete}
+    own = []
+    for role, category in EVENTS.items():
+        if role in found:
+            continue
+        alike = {
+            name: _holds_codes(table, name, category)
+            for name in names
+            if has_role(name.rstrip("0123456789"), role)
+        }
+        own += [name for name, holds in alike.items() if holds is False]
+        coded = [name for name, holds in alike.items() if holds]
+        if len(coded) > 1:
+            raise DreamcoderError(
+                f"{table.name} has codes for {category.label} in {listing(coded)}. "
+                f"Put them in one column, with semicolons between them: {category.example}"
+            )
+        # In a table of ours without events, an empty column came from the input.
+        empty = [name for name, holds in alike.items() if holds is None and has_role(name, role)]
+        if chosen := coded or ([] if "scheme" in table.header else empty):
+            found[role] = chosen[0]
+    if own:
+        note(f"{table.name}: taken for columns of your own, not for codes: {listing(own)}.")
+    return found
+
+
+def _holds_codes(table: Table, name: str, category: Category) -> bool | None:
+    """Whether most of what a column says is in the notation. None where it says nothing."""
+    cells = table.column(name)
+    if any(isinstance(cell, list) and all(isinstance(i, dict) for i in cell) for cell in cells):
+        return True
+    typed = {cell_text(cell).strip().lower() for cell in cells} - MISSING - {""}
+    signs = []
+    for cell in typed - {NOT_CODED}:
+        try:
+            signs += [True] if read_codes(category, cell) or category.uncounted else []
+        except NotationError:
+            signs.append(bool(_ATTEMPT.search(cell)))
+    if signs:
+        return 2 * sum(signs) >= len(signs)
+    return typed != {"0"} if typed else None
 
 
 def _column(table: Table, role: str, given: str | None) -> str | None:
@@ -64,7 +143,8 @@ def _refuse_overflow(table: Table, used: list[str | None]) -> None:
         name
         for name in table.header
         if name not in used
-        if re.fullmatch(r"column_\d+", name) or has_role(name.rstrip("0123456789"), *_CATEGORIES)
+        if re.fullmatch(r"column_\d+", name)
+        or has_role(name.rstrip("0123456789"), "characters", "emotions")
     )
     if more := [n for n in numbered if any(_CODE.match(cell_text(c)) for c in table.column(n))]:
         raise DreamcoderError(

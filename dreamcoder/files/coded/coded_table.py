@@ -2,67 +2,85 @@
 
 from collections.abc import Iterator, Sequence
 
-from dreamcoder.files.coded.evidence_cell import write_evidence
-from dreamcoder.files.formats.table import is_blank
+from dreamcoder.files.coded.code_columns import event_names
+from dreamcoder.files.coded.evidence_cell import HOLDS, read_evidence, write_evidence
+from dreamcoder.files.coded.json_codes import as_object
+from dreamcoder.files.formats.table import cell_text, is_blank
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import CHECKED, OK, Code, CodedDream, Coding, carried_columns
-from dreamcoder.scheme.notation import NOT_CODED
+from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.scheme.codes import MERGED
+from dreamcoder.scheme.notation import NOT_CODED, read_codes
 
 
-def _codes(items: Sequence[Code] | None) -> str:
-    return NOT_CODED if items is None else "; ".join(item.written for item in items)
+def _written(codes: Sequence[Code] | None) -> str:
+    return NOT_CODED if codes is None else "; ".join(code.written for code in codes)
 
 
 def code_cells(coding: Coding) -> dict[str, object]:
     return {
-        "characters": _codes(coding.codes.get("characters")),
-        "emotions": _codes(coding.codes.get("emotions")),
-        "evidence": write_evidence(coding),
+        **{name: _written(coding.codes.get(name)) for name in CATEGORIES},
+        **{column: write_evidence(column, coding) for column in HOLDS},
         "confidence": None if coding.confidence is None else round(coding.confidence, 3),
         "scheme": coding.scheme,
     }
 
 
 def table_header(coded: Sequence[CodedDream]) -> list[str]:
-    """The contract's columns, then the input's."""
-    return [*CONTRACT, *carried_columns(coded)]
+    """The contract's columns, the input's, then those of the events."""
+    carried = carried_columns(coded)
+    return [*CONTRACT, *carried, *event_names(carried).values()]
+
+
+def _still_holds(name: str, cell: object, coding: Coding) -> bool:
+    """Whether a cell as it was typed says what the coding now has."""
+    if name in HOLDS:
+        return not read_evidence(name, cell_text(cell))  # A lab's own remarks.
+    if name not in CATEGORIES:
+        return name == "scheme"
+    if name not in coding.codes or cell_text(cell).strip().lower() == NOT_CODED:
+        return False
+    typed = Coding({name: tuple(Code(*c) for c in read_codes(CATEGORIES[name], cell_text(cell)))})
+    typed = typed.merged() if coding.scheme == MERGED else typed
+    return _written(typed.codes[name]) == _written(coding.codes[name])
 
 
 def _record(row: CodedDream) -> dict[str, object]:
     dream, coding = row.dream, row.coding
-    record = {"series": dream.series, "id": dream.id, "text": dream.text}
-    cells = {**record, "status": row.status, "coder": row.coder}
-    made = code_cells(coding) if coding else {}
-    if coding and not row.status and not coding.items:
-        # With an empty status, this row would be read back as not coded yet.
-        made["status"] = OK if row.is_model_guess else CHECKED
     typed = {
         name: cell
         for name, cell in (row.typed or {}).items()
         if not is_blank(cell) and not isinstance(cell, list) and name != "confidence"
+        if coding is None or _still_holds(name, cell, coding)
     }
-    return cells | made | typed | dict(dream.columns)
+    cells = {"series": dream.series, "id": dream.id, "text": dream.text, "status": row.status}
+    made = code_cells(coding) if coding else {}
+    if coding and not row.status and not coding.items:
+        # With an empty status, this row would be read back as not coded yet.
+        made["status"] = OK if row.is_model_guess else CHECKED
+    return cells | {"coder": row.coders} | made | typed
+
+
+def _named(
+    coded: Sequence[CodedDream], records: Iterator[dict[str, object]]
+) -> Iterator[dict[str, object]]:
+    """Each record under the names of the table's header, with the input's other cells."""
+    header, names = table_header(coded), event_names(carried_columns(coded))
+    for row, record in zip(coded, records, strict=True):
+        cells = {names.get(role, role): cell for role, cell in record.items()}
+        yield dict.fromkeys(header) | cells | dict(row.dream.columns)
 
 
 def table_rows(coded: Sequence[CodedDream], header: Sequence[str]) -> list[list[object]]:
-    return [[record.get(name) for name in header] for record in map(_record, coded)]
+    return [[record[name] for name in header] for record in _named(coded, map(_record, coded))]
 
 
 def json_records(coded: Sequence[CodedDream]) -> Iterator[dict[str, object]]:
     """The table's rows, with each code as an object that has its offset and confidence."""
-    header = table_header(coded)
-    for row in coded:
-        record = _record(row)
-        for name in "characters", "emotions":
-            items = row.coding.codes.get(name) if row.coding else None
-            record[name] = None if items is None else [_as_object(item) for item in items]
-        yield {name: record.get(name) for name in header}
 
+    def record(row: CodedDream) -> dict[str, object]:
+        found = row.coding.codes if row.coding else {}
+        objects = {n: [as_object(CATEGORIES[n], c) for c in codes] for n, codes in found.items()}
+        return _record(row) | dict.fromkeys(CATEGORIES) | objects
 
-def _as_object(code: Code) -> dict[str, object]:
-    span = {"evidence": code.evidence or None, "start": code.start}
-    rating = {"confidence": code.confidence and round(code.confidence, 3)}
-    if not code.parties:
-        return {"code": code.symbol, **span, **rating}
-    link = code.members[0][0][1]
-    return {"emotion": code.symbol, "who": code.parties[0], **span, **rating, "character": link}
+    return _named(coded, map(record, coded))

@@ -1,31 +1,73 @@
-"""The `evidence` cell: `1FMA: my mother; D AP: scared`."""
+"""The evidence cells: `1FMA: my mother; D AP: scared` and `1ANI A6> D: chased; D SU: won`."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from dreamcoder.records import Coding
+from dreamcoder.records import Code, Coding
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, Category
 from dreamcoder.scheme.codes import is_human
+from dreamcoder.scheme.notation import PARTY
 
-_PARTY = r"(?:[DQ]|[1-8][A-Z]{3})"
-_LABEL = re.compile(
-    rf"(?:^|;\s*)({_PARTY}(?:\+{_PARTY})* (?:AN|AP|SD|CO|HA)|[1-8][A-Z]{{3}}):\s*", re.IGNORECASE
-)
-
-
-def write_evidence(coding: Coding) -> str:
-    found = *coding.characters, *coding.codes.get("emotions", ())
-    return "; ".join(f"{code.written}: {code.evidence}" for code in found if code.evidence)
-
-
-def read_evidence(cell: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """The code and words of each item: the characters', then the emotions'."""
-    parts = _LABEL.split(cell.strip())
-    items = [(code.upper(), words) for code, words in zip(parts[1::2], parts[2::2], strict=True)]
-    return [i for i in items if " " not in i[0]], [i for i in items if " " in i[0]]
+EVIDENCE, EVENT_EVIDENCE = "evidence", "event_evidence"
+#: The categories whose words each column holds.
+HOLDS = {
+    EVIDENCE: [category for name, category in CATEGORIES.items() if name not in EVENTS],
+    EVENT_EVIDENCE: list(EVENTS.values()),
+}
+#: A code's label and its words.
+Item = tuple[str, str]
 
 
-def match_evidence(codes: Sequence[str], items: list[tuple[str, str]]) -> list[str | None]:
+def label(category: Category, code: Code) -> str:
+    """The code with its category's letters, since one cell holds several categories."""
+    return Code(category.letters + code.symbol, code.parties).written
+
+
+def _label_pattern(category: Category) -> str:
+    symbol = "|".join(map(re.escape, category.symbols))
+    symbol = "[1-8][A-Z]{3}" if category is CHARACTERS else f"{category.letters}(?:{symbol})"
+    who, to = f"{PARTY} " * (category.parties > 0), f"(?: {PARTY})?" * (category.parties > 1)
+    return f"(?P<{category.name}>{who}{symbol}{to})"
+
+
+_LABELS = {
+    column: re.compile(rf"(?:^|;\s*)(?:{'|'.join(map(_label_pattern, held))}):\s*", re.IGNORECASE)
+    for column, held in HOLDS.items()
+}
+
+
+def write_evidence(column: str, coding: Coding) -> str:
+    return "; ".join(
+        f"{label(category, code)}: {code.own_evidence}"
+        for category in HOLDS[column]
+        for code in coding.codes.get(category.name, ())
+        if code.own_evidence
+    )
+
+
+def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
+    """The items of each category that has any."""
+    cell = cell.strip()
+    marks = list(_LABELS[column].finditer(cell))
+    ends = [mark.start() for mark in marks[1:]] + [len(cell)]
+    items: dict[str, list[Item]] = {}
+    for mark, end in zip(marks, ends, strict=False):
+        name = str(mark.lastgroup)
+        items.setdefault(name, []).append((mark[name].upper(), cell[mark.end() : end]))
+    return items
+
+
+def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) -> tuple[Code, ...]:
+    labels = [label(category, code) for code in codes]
+    return tuple(
+        replace(code, evidence=words, inherited=bool(words) and (own, words) not in items)
+        for code, own, words in zip(codes, labels, match_evidence(labels, items), strict=True)
+    )
+
+
+def match_evidence(codes: Sequence[str], items: list[Item]) -> list[str | None]:
     """The words for each code of a record that may have been corrected since they were written.
 
     A code that was retyped in its place keeps the words of that place. After any other change,

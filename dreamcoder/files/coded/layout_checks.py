@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.files.coded.code_columns import MISSING
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.names import find_name
 from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme import codes
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS
+from dreamcoder.scheme.notation import NOT_CODED
 
 _EMPTY_SHARE, _EMPTY_ROWS = 0.2, 10
 _ENOUGH_ROWS, _ENOUGH_CODES = 20, 100
+_MODEL_WITHOUT_EVENTS = "dreamcoder-hvdc "
 
 
 def is_empty(coding: Coding | None) -> bool:
@@ -57,15 +61,75 @@ def refuse_a_row_per_code(name: str, coded: Sequence[CodedDream]) -> None:
             )
 
 
+def without_untouched_events(name: str, coded: list[CodedDream], note: Note) -> list[CodedDream]:
+    """Where every event column is there and nobody has typed in any, the events are not coded.
+
+    Every dream has a setting, or NS. People's rows are judged together, and apart from them the
+    rows of the model that codes no events, which may have been pasted under a newer header.
+    """
+
+    def typed(row: CodedDream) -> set[str]:
+        cells = row.typed or {}
+        return {cell_text(cells.get(event, NOT_CODED)).strip().lower() for event in EVENTS}
+
+    if not all(event in (coded[0].typed or {}) for event in EVENTS):
+        return coded
+    by_hand = [i for i, row in enumerate(coded) if not row.began_with_a_model]
+    pasted = [i for i, row in enumerate(coded) if row.coder.startswith(_MODEL_WITHOUT_EVENTS)]
+    coded, count = list(coded), 0
+    for group in by_hand, pasted:
+        if any(typed(coded[i]) - MISSING - {"", NOT_CODED} for i in group):
+            continue
+        for i in group:
+            if (coding := coded[i].coding) and coding.codes.keys() >= EVENTS.keys():
+                kept = {key: found for key, found in coding.codes.items() if key not in EVENTS}
+                coded[i] = replace(coded[i], coding=replace(coding, codes=kept) if kept else None)
+                count += 1
+    if count:
+        note(
+            f"{name}: no event, setting or body part is typed in {plural(count, 'coded row')}, so "
+            "these count as not coded there. If that is wrong, type their settings (NS for none)."
+        )
+    return coded
+
+
 def warn_of_an_empty_column(name: str, coded: Sequence[CodedDream], note: Note) -> None:
-    for category in "characters", "emotions":
-        codings = [row.coding.codes for row in coded if row.coding]
-        cells = [found[category] for found in codings if category in found]
-        if len(cells) >= _ENOUGH_ROWS and not any(cells):
-            note(
-                f"{name}: no row has any {category}, which counts as none. "
-                "If they weren't coded, delete that column."
-            )
+    empty = []
+    for key, category in CATEGORIES.items():
+        rows = [row for row in coded if key not in EVENTS or not row.began_with_a_model]
+        cells = [row.coding.codes[key] for row in rows if row.coding and key in row.coding.codes]
+        if len(cells) >= (1 if key in EVENTS else _ENOUGH_ROWS) and not any(cells):
+            empty.append(category.label)
+    if empty:
+        note(
+            f"{name}: no row has any {' or '.join(empty)}, which counts as none. "
+            "Delete the column of any that wasn't coded."
+        )
+
+
+def warn_of_slips(
+    name: str, places: Sequence[str], coded: Sequence[CodedDream], note: Note
+) -> None:
+    """Codes that can't be, and parties who aren't among the characters. Both are still counted."""
+    impossible, absent = [], []
+    for place, row in zip(places, coded, strict=True):
+        if row.coding is None or (row.is_model_guess and not row.edited):
+            continue
+        cast = [character.symbol for character in row.coding.characters]
+        members = [m for code in row.coding.items for p in code.parties for m in p.split("+")]
+        others = [m for m in dict.fromkeys(members) if m not in cast and codes.is_character(m)]
+        for symbol in dict.fromkeys(cast + others):
+            if why := codes.impossibility(symbol):
+                impossible.append(f"{place} ({symbol}: {why})")
+        if others and CHARACTERS.name in row.coding.codes:
+            absent.append(f"{place} ({', '.join(others)})")
+    if impossible:
+        note(f"Warning: {name} has codes that can't be, which still count: {listing(impossible)}.")
+    if absent:
+        note(
+            f"Warning: {name} has emotions or events of someone who isn't among the characters, "
+            f"which still count: {listing(absent)}."
+        )
 
 
 def warn_if_merged(name: str, coded: Sequence[CodedDream], note: Note) -> None:

@@ -2,8 +2,11 @@
 
 import re
 
+from dreamcoder.scheme.categories import EVENTS
+
 _REPORT = "(?:text|report|narrative|content|description|transcript)"
 _NUMBER = "(?:id|no|nr|num|number)"
+_CODES = "(?:interactions?)?(?:codes?|coding)?"
 
 #: For each role, patterns of normalised names, the surest first.
 ROLES = {
@@ -24,7 +27,12 @@ ROLES = {
     "remarks": [".*(?:notes?|comments?|remarks?)"],
     "characters": ["characters", "(?:hvdc)?(?:characters?|chars?)(?:codes?|coding)?"],
     "emotions": ["emotions", "(?:hvdc)?(?:emotions?|emots?)(?:codes?|coding)?"],
+    **{
+        name: [f"(?:hvdc)*{name.replace('_', '').removesuffix('s')}(?:s|ses|es)?{_CODES}"]
+        for name in EVENTS
+    },
 }
+ROLES["body_parts"].append(f"objects?{_CODES}")
 _PATTERNS = {role: [re.compile(p) for p in patterns] for role, patterns in ROLES.items()}
 
 
