@@ -12,8 +12,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from dreamcoder.coders.download import fetch
 from dreamcoder.coders.llm.prompt import Reply, as_plain_text, build_prompt, read_reply
-from dreamcoder.coders.weights import fetch
 from dreamcoder.records import Dream
 from tests.helpers import CAFE, SNOW, STATION
 
@@ -175,6 +175,6 @@ def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, lessons)
         process.wait()
     assert "dreamcoder-hvdc" in local.out
     here, there = (
-        json.loads(next(Path(name).iterdir()).read_text()) for name in ("local", "served")
+        json.loads(next(Path(name).iterdir()).read_text())[1] for name in ("local", "served")
     )
     assert here["text"].strip() == there["text"].strip() != ""

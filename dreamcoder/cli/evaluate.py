@@ -2,8 +2,9 @@
 
 import json
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
@@ -91,13 +92,16 @@ def evaluate(
     from dreamcoder.analysis.summary import overview
     from dreamcoder.cli.evaluate_view import show_report
     from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.evaluation import leakage, matching, recording
-    from dreamcoder.evaluation.report import build_report, write_report
+    from dreamcoder.evaluation import agreement, matching, protocols, recording, significance
+    from dreamcoder.evaluation.predictions import from_model, from_table
+    from dreamcoder.evaluation.report import build_report
     from dreamcoder.files.output import check_output
     from dreamcoder.files.reading import read_coded
     from dreamcoder.files.writing import CODED_FORMATS
+    from dreamcoder.reports.evaluation_workbook import write_report
     from dreamcoder.reports.saving import save_coded
     from dreamcoder.selection import check_series, human_coded
+    from dreamcoder.training.variants import starting_point
 
     _check_choices(running, folding, training, predictions, record_errors)
     if record_errors and (not running.model or predictions or include_trained):
@@ -120,46 +124,50 @@ def evaluate(
         raise DreamcoderError(f"{gold} has merged codes only. Use --scheme merged.")
 
     other = matching.read_other(versus, None, reading, note) if versus else None
-    unmatched: dict[str, list[str]] = {}
-    model, seen = ModelFolder.open(running.model), dict[int, bool]()
+    model = ModelFolder.open(running.model)
     if folding.protocol:
-        found = _run_protocol(rows, sorted(wanted), folding, training, running, seed)
+        settings, start = starting_point(settings, training.start)[:2]
+        if record_errors:
+            recording.check_same_recipe(model, settings, start)
+        k = folding.folds if folding.protocol == "kfold" else None
+        plan = k, sorted(wanted), folding.runs, settings, start, running.backend
+        train = partial(run_training, device=running.device)
+        found = protocols.run_protocol(rows, *plan, train, running.code, note)
     elif predictions:
         if predictions.resolve() == gold.resolve() and predictions_sheet == source.sheet:
             note("GOLD and the predictions are the same table, so they agree by definition.")
         table = matching.read_other(predictions, predictions_sheet, reading, note)
-        found, unmatched = matching.partners(everything, rows, table, note)
-        seen = leakage.seen_in_table(model, rows, found, bool(running.model), note)
-        found = {p: found[p] for p in leakage.leave_out_seen(seen, include_trained, note)}
+        named = model if running.model else None
+        found = from_table(everything, rows, table, named, include_trained, note)
     else:
-        seen = dict(enumerate(leakage.seen_by(model, rows)))
-        places = leakage.leave_out_seen(seen, include_trained, note)
-        found = dict(zip(places, running.code(model, [rows[p].dream for p in places]), strict=True))
+        found = from_model(rows, model, running.code, include_trained, note)
     if save_predictions:
-        kept = list(found.values())
+        kept = list(found.rows.values())
         save_coded(save_predictions, kept, overview(kept), {"Input": gold.name})
 
-    pairs = [matching.make_pair(rows[place], row) for place, row in found.items()]
-    coders = dict.fromkeys(row.coder for row in found.values() if row.coder)
+    pairs = found.pairs(rows)
+    coders = dict.fromkeys(row.coder for row in found.rows.values() if row.coder)
     report = build_report(
-        pairs,
+        list(pairs.values()),
         scheme,
         seed,
         coder=listing(coders, 6) or (predictions or gold).name,
         protocol=folding.protocol,
         paper_conditions=paper,
-        trained_on_included=sum(seen.get(place, False) for place in found),
-        unmatched=unmatched,
+        trained_on_included=found.trained_on,
+        unmatched=found.unmatched,
     )
     if empty := report["empty_predictions"]:
         note(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
     if other:
-        report |= _versus(everything, [rows[p] for p in found], pairs, other, scheme, pair_by)
+        second = significance.versus_pairs(everything, rows, pairs, other, note)
+        report["wilcoxon"] = significance.signed_rank(pairs, second, scheme, pair_by, note)
+        report["paired_by"] = pair_by
     if record_errors:
         recording.record_errors(model, report)
         note(f"Recorded the indicators' errors in {model.path}.")
     if output:
-        write_report(output, report, pairs)
+        write_report(output, report, list(agreement.disagreements(list(pairs.values()), scheme)))
         note(f"Wrote {output}.")
     if form == "json":
         print(json.dumps(report, indent=1))
@@ -179,61 +187,3 @@ def _check_choices(
         raise DreamcoderError("The training options need --protocol series or --protocol kfold.")
     if len(training.stages(None)) > 1:
         raise DreamcoderError("A protocol runs one stage of a recipe. Choose it with --stage.")
-
-
-def _run_protocol(
-    rows: list[CodedDream],
-    series: list[str],
-    folding: Protocol,
-    training: Training,
-    running: Running,
-    seed: int,
-) -> dict[int, CodedDream]:
-    """With `series`, only those are left out in turn. k-fold takes no `series`."""
-    from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.evaluation import leakage, protocols, recording
-    from dreamcoder.selection import human_coded
-    from dreamcoder.training.variants import starting_point
-
-    settings, start, _ = starting_point(training.stages(seed)[0].settings, training.start)
-    if running.model:
-        recording.check_same_recipe(ModelFolder.open(running.model), settings, start)
-    if folding.protocol == "series":
-        folds, identity = protocols.series_folds(rows, series), list[object]()
-    elif series:
-        raise DreamcoderError("k-fold uses every series of GOLD. Leave out --series.")
-    else:
-        folds, identity = protocols.k_folds(rows, folding.folds, seed), [folding.folds]
-    if start:
-        tested = [rows[place] for fold in folds for place in fold.test]
-        leakage.refuse_seen(start, tested, "Start --from a model that wasn't, or from a --base.")
-
-    def train(lessons: list[CodedDream], folder: Path) -> "ModelFolder":
-        named = settings.updated(name=folder.name)
-        return run_training(
-            human_coded(lessons, note, whole=True), folder, named, start, running.device
-        )
-
-    identity += [folding.protocol, settings.recorded(), start and start.key, running.backend]
-    found = protocols.run_folds(rows, folds, folding.runs, identity, train, running.code, note)
-    note(f"The predictions are in {folding.runs / protocols.PREDICTIONS}, for --versus.")
-    return found
-
-
-def _versus(
-    everything: list[CodedDream],
-    rows: list[CodedDream],
-    pairs: list[Any],
-    other: list[CodedDream],
-    scheme: str,
-    pair_by: str,
-) -> dict[str, object]:
-    from dreamcoder.evaluation import matching
-    from dreamcoder.evaluation.significance import FEWEST_PAIRS, signed_rank
-
-    found, _ = matching.partners(everything, rows, other, lambda line: note(f"--versus: {line}"))
-    second = [matching.make_pair(rows[place], row) for place, row in found.items()]
-    tests = signed_rank([pairs[place] for place in found], second, scheme, pair_by)
-    if any(test["pairs"] < FEWEST_PAIRS for test in tests.values()):
-        note(f"With under {FEWEST_PAIRS} pairs the test can't reach p < 0.05. Try --pair-by dream.")
-    return {"wilcoxon": tests, "paired_by": pair_by}

@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from dreamcoder.coders.devices import on_device
-from dreamcoder.coders.download import base_folder, fetch
+from dreamcoder.coders.download import base_folder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.errors import DreamcoderError, Note
 
@@ -62,10 +62,3 @@ def torch_device(name: str, note: Note) -> torch.device:
         return (torch.ones(1, device=device) + 1).device
 
     return on_device(name, torch.cuda.is_available, start, note)
-
-
-def pick_device(name: str) -> torch.device:
-    return torch_device(name, lambda _: None)
-
-
-__all__ = ["fetch", "load_model", "load_t5", "pick_device", "torch_device"]

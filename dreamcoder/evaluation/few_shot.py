@@ -1,39 +1,53 @@
 """The paper's in-context experiment: a language model codes characters from a few examples."""
 
-import hashlib
-import json
 import random
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from dreamcoder.coders.coder import load_coder
+from dreamcoder.coders.devices import nearest_device
+from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.llm.prompt import (
     Chat,
-    Messages,
     Reply,
     RequestFailed,
     build_prompt,
     read_reply,
 )
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.evaluation.matching import Pair, make_pair
+from dreamcoder.evaluation.predictions import Rows, refuse_seen
 from dreamcoder.evaluation.scores import AVERAGINGS, score
-from dreamcoder.files.output import atomically
+from dreamcoder.files.choosing import draw
 from dreamcoder.records import CodedDream
+from dreamcoder.resuming import SavedAnswers, digest
 from dreamcoder.scheme.codes import MERGED
+from dreamcoder.selection import check_series, human_coded
 from dreamcoder.text import fingerprint
 
 
-def draw_examples(
-    tests: Sequence[CodedDream], pool: Sequence[CodedDream], most: int, seed: int, note: Note
-) -> list[list[CodedDream]]:
+def choose_tests(
+    rows: Rows, series: Sequence[str], sample: int | None, seed: int, note: Note
+) -> tuple[Rows, Rows]:
+    """The rows with human character codes, and those of them that are tested."""
+    pool = [r for r in human_coded(rows, note) if r.coding and "characters" in r.coding.codes]
+    if not pool:
+        raise DreamcoderError("GOLD has no character codes, which are what is compared.")
+    wanted = check_series(pool, series)
+    tests = [row for row in pool if not wanted or row.dream.series in wanted]
+    return pool, draw(tests, sample or len(tests), seed)
+
+
+def draw_examples(tests: Rows, pool: Rows, most: int, seed: int, note: Note) -> list[Rows]:
     """Seeded examples for each test report, from other series where there are any."""
     marked = [(fingerprint(row.dream.text), row) for row in pool]
     if len({row.dream.series for row in pool}) == 1:
         note("With one series only, the examples are its other dreams, which flatters a model.")
-    drawn = []
+    drawn: list[Rows] = []
     for test in tests:
         mark = fingerprint(test.dream.text)
         others = [row for other, row in marked if other != mark]
@@ -49,21 +63,7 @@ def draw_examples(
     return drawn
 
 
-def cached_reply(chat: Chat, messages: Messages, cache: Path) -> Reply:
-    """The cache holds replies and their times under a hash: no prompt and no key."""
-    key = hashlib.sha256(json.dumps([chat.identity, messages]).encode()).hexdigest()
-    path = cache / f"{key}.json"
-    try:
-        return Reply(**json.loads(path.read_text(encoding="utf-8")))
-    except (FileNotFoundError, ValueError, TypeError):
-        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-    reply = chat.ask(messages)
-    with atomically(path) as draft:
-        draft.write_text(json.dumps(asdict(reply)), encoding="utf-8")
-    return reply
-
-
-def result_row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> dict[str, Any]:
+def _row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> dict[str, Any]:
     """A line of the comparison. An unusable reply is an empty prediction, as for T5."""
     scored = score(pairs, MERGED, seed)
     return {
@@ -75,23 +75,59 @@ def result_row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> d
     }
 
 
-def run_few_shot(
+def chat_row(
+    name: str,
     chat: Chat,
-    tests: Sequence[CodedDream],
-    examples: Sequence[Sequence[CodedDream]],
+    tests: Rows,
+    examples: Sequence[Rows],
     cache: Path,
+    seed: int,
     progress: Callable[[float, float], None],
-) -> tuple[list[Pair], float, Counter[str]]:
-    """The answered dreams, the seconds that they took, and why the others got no answer."""
-    pairs, seconds, failures = [], 0.0, Counter[str]()
+    note: Note,
+) -> dict[str, Any]:
+    """`cache` keeps each reply and its time under a digest: no prompt and no key."""
+    cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    saved = SavedAnswers(cache / f"{digest(chat.identity)[:16]}.jsonl", Reply)
+    pairs, seconds, failures, shots = [], 0.0, Counter[str](), len(examples[0])
     for done, (test, shown) in enumerate(zip(tests, examples, strict=True)):
         progress(done, len(tests))
-        try:
-            reply = cached_reply(chat, build_prompt(test.dream, shown), cache)
-        except RequestFailed as failure:
-            failures[str(failure)] += 1
-            continue
+        prompt = build_prompt(test.dream, shown)
+        if not (reply := saved.get(prompt)):
+            try:
+                reply = chat.ask(prompt)
+            except RequestFailed as failure:
+                failures[str(failure)] += 1
+                continue
+            saved.add(prompt, reply)
         seconds += reply.seconds
         pairs.append(make_pair(test, CodedDream(test.dream, read_reply(reply))))
     progress(len(tests), len(tests))
-    return pairs, seconds, failures
+    for reason, times in failures.items():
+        failed = f"{plural(times, 'request')} failed and not scored"
+        note(f"{name}, {plural(shots, 'example')}: {failed}: {reason}.")
+    return _row(name, pairs, seconds, seed) | {"shots": shots, "failed": failures.total()}
+
+
+def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | None:
+    """The model to set beside the language model: the shipped one only if it can be tested."""
+    model = ModelFolder.open(path)
+    try:
+        refuse_seen(model, tests, "Name one that wasn't with --t5, such as models/stage-one.")
+    except DreamcoderError as error:
+        if path:
+            raise
+        note(f"The table will have no T5 row. {error}")
+        return None
+    return model
+
+
+def model_row(
+    model: ModelFolder, tests: Rows, device: str, seed: int, note: Note
+) -> dict[str, Any]:
+    coder = load_coder(model, note, device=nearest_device(device))
+    dreams = [row.dream for row in tests]
+    code_dreams(coder, dreams[:1])  # So that converting the model isn't timed.
+    started = time.perf_counter()
+    pairs = list(map(make_pair, tests, code_dreams(coder, dreams)))
+    row = _row(model.manifest.coder, pairs, time.perf_counter() - started, seed)
+    return row | {"shots": None, "failed": 0}

@@ -1,106 +1,97 @@
 """Protocols that train a model for each fold: leave one series out, and k-fold."""
 
-import hashlib
-import json
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from dreamcoder.coders.folder import MANIFEST, ModelFolder
 from dreamcoder.errors import DreamcoderError, Note
-from dreamcoder.files.coded.coded_table import code_cells
+from dreamcoder.evaluation.predictions import Predictions, Rows, RunModel, refuse_seen
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.output import atomically
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.records import CodedDream, Dream
-from dreamcoder.selection import check_series
+from dreamcoder.records import CodedDream
+from dreamcoder.resuming import claim, digest
+from dreamcoder.selection import check_series, human_coded
 from dreamcoder.text import fingerprint
+from dreamcoder.training.settings import Settings
 
 PREDICTIONS = "predictions.jsonl"
 
 
-@dataclass(frozen=True)
-class Fold:
-    """`test` holds places in the gold rows."""
-
-    name: str
-    test: list[int]
+#: Under each fold's name, the indices of the gold rows that it tests.
+Folds = dict[str, list[int]]
 
 
-def series_folds(gold: Sequence[CodedDream], only: Sequence[str]) -> list[Fold]:
+def series_folds(gold: Sequence[CodedDream], only: Sequence[str]) -> Folds:
     names = list(dict.fromkeys(row.dream.series for row in gold))
     if len(names) < 2:
         raise DreamcoderError("Leaving one series out needs two or more. Use --protocol kfold.")
     wanted = check_series(gold, only) or set(names)
-    return [
-        Fold(name, [place for place, row in enumerate(gold) if row.dream.series == name])
-        for name in names
-        if name in wanted
-    ]
+    return {n: [i for i, r in enumerate(gold) if r.dream.series == n] for n in names if n in wanted}
 
 
-def k_folds(gold: Sequence[CodedDream], folds: int, seed: int) -> list[Fold]:
+def k_folds(gold: Sequence[CodedDream], folds: int, seed: int) -> Folds:
     """Seeded and of like size. Copies of one report stay together."""
     marks = [fingerprint(row.dream.text) for row in gold]
     reports = sorted(set(marks))
     if len(reports) < folds:
         raise DreamcoderError(f"{len(reports)} reports can't fill {folds} folds. Lower --folds.")
     random.Random(seed).shuffle(reports)
-    fold_of = {mark: place % folds for place, mark in enumerate(reports)}
-    return [
-        Fold(str(fold + 1), [place for place, mark in enumerate(marks) if fold_of[mark] == fold])
-        for fold in range(folds)
-    ]
+    fold_of = {mark: index % folds for index, mark in enumerate(reports)}
+    return {str(k + 1): [i for i, m in enumerate(marks) if fold_of[m] == k] for k in range(folds)}
 
 
-def _claim(folder: Path, gold: Sequence[CodedDream], identity: object) -> None:
-    rows = [
-        (r.dream.series, r.dream.text, r.dream.age, r.coding and code_cells(r.coding)) for r in gold
-    ]
-    mine = hashlib.sha256(json.dumps([identity, rows]).encode()).hexdigest()
-    marker = folder / "run.sha256"
-    if marker.is_file() and marker.read_text(encoding="utf-8") == mine:
-        return
-    if folder.is_file() or any(path != marker for path in folder.glob("*")):
-        raise DreamcoderError(
-            f"{folder} holds a run with other data or settings, or other files. "
-            "Name another folder with --runs."
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-    with atomically(marker) as draft:
-        draft.write_text(mine, encoding="utf-8")
-
-
-def run_folds(
-    gold: Sequence[CodedDream],
-    folds: Sequence[Fold],
+def run_protocol(
+    gold: Rows,
+    k: int | None,
+    series: Sequence[str],
     folder: Path,
-    identity: object,
-    train: Callable[[list[CodedDream], Path], ModelFolder],
-    code: Callable[[ModelFolder, list[Dream]], list[CodedDream]],
+    settings: Settings,
+    start: ModelFolder | None,
+    backend: str,
+    train: Callable[[list[CodedDream], Path, Settings, ModelFolder | None], ModelFolder],
+    run: RunModel,
     note: Note,
-) -> dict[int, CodedDream]:
-    """The prediction for each tested place. Finished folds in `folder` are not run again."""
-    _claim(folder, gold, identity)
+) -> Predictions:
+    """k-fold, or with no `k` each of `series` left out. Finished folds are not run again."""
+    if k and series:
+        raise DreamcoderError("k-fold uses every series of GOLD. Leave out --series.")
+    folds = k_folds(gold, k, settings.seed) if k else series_folds(gold, series)
+    if start:
+        tests = [gold[index] for test in folds.values() for index in test]
+        refuse_seen(start, tests, "Start --from a model that wasn't, or from a --base.")
+    data = [(row.dream.series, row.dream.text, row.dream.age, row.coding) for row in gold]
+    claim(
+        folder,
+        [k, settings.recorded(), start and start.key, backend, data],
+        f"{folder} holds a run with other data or settings, or other files. "
+        "Name another folder with --runs.",
+    )
     predictions: dict[int, CodedDream] = {}
-    for number, fold in enumerate(folds, 1):
-        safe = re.sub(r"[^a-z0-9-]", "_", fold.name)[:60]
-        if safe != fold.name:
-            safe += "-" + hashlib.sha256(fold.name.encode()).hexdigest()[:6]
-        model_path, table = folder / f"fold-{safe}", folder / f"fold-{safe}.jsonl"
-        note(f"Fold {fold.name} ({number} of {len(folds)}){': done before' * table.exists()}.")
+    for number, (name, test) in enumerate(folds.items(), 1):
+        safe = re.sub(r"[^a-z0-9-]", "_", name)[:60]
+        if safe != name:
+            safe += "-" + digest(name)[:6]
+        path, table = folder / f"fold-{safe}", folder / f"fold-{safe}.jsonl"
+        note(f"Fold {name} ({number} of {len(folds)}){': done before' * table.exists()}.")
         if not table.exists():
-            tested = {fingerprint(gold[place].dream.text) for place in fold.test}
-            lessons = [row for row in gold if fingerprint(row.dream.text) not in tested]
-            trained = (model_path / MANIFEST).exists()
-            model = ModelFolder.open(model_path) if trained else train(lessons, model_path)
-            dreams = [replace(gold[place].dream, columns={}) for place in fold.test]
-            save_coded_table(table, code(model, dreams))
+            if not (path / MANIFEST).exists():
+                tested = {fingerprint(gold[index].dream.text) for index in test}
+                others = [row for row in gold if fingerprint(row.dream.text) not in tested]
+                train(
+                    human_coded(others, note, whole=True),
+                    path,
+                    settings.updated(name=path.name),
+                    start,
+                )
+            dreams = [replace(gold[index].dream, columns={}) for index in test]
+            save_coded_table(table, run(ModelFolder.open(path), dreams))
         rows = read_coded([table], ReadOptions(), lambda _: None)
-        predictions |= dict(zip(fold.test, rows, strict=True))
+        predictions |= dict(zip(test, rows, strict=True))
     predictions = dict(sorted(predictions.items()))
     save_coded_table(folder / PREDICTIONS, list(predictions.values()))
-    return predictions
+    note(f"The predictions are in {folder / PREDICTIONS}, for --versus.")
+    return Predictions(predictions)

@@ -1,29 +1,42 @@
 """Wilcoxon's signed-rank test between two runs on the same dreams."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from scipy.stats import wilcoxon
 
-from dreamcoder.evaluation.matching import Pair
+from dreamcoder.errors import Note
+from dreamcoder.evaluation.matching import Pair, partners
+from dreamcoder.evaluation.predictions import Predictions, Rows
 from dreamcoder.evaluation.scores import METRICS, rates, tally
 
 #: With fewer pairs, even a clean sweep has a two-sided p above 0.05.
 FEWEST_PAIRS = 6
 
 
+def versus_pairs(
+    everything: Rows, gold: Rows, scored: Mapping[int, Pair], table: Rows, note: Note
+) -> dict[int, Pair]:
+    """Another run's pairs, for the gold rows that were `scored`."""
+    indices = list(scored)
+    found, _ = partners(
+        everything, [gold[i] for i in indices], table, lambda s: note(f"--versus: {s}")
+    )
+    return Predictions({indices[i]: row for i, row in found.items()}).pairs(gold)
+
+
 def signed_rank(
-    first: Sequence[Pair], second: Sequence[Pair], scheme: str, pair_by: str
+    first: Mapping[int, Pair], second: Mapping[int, Pair], scheme: str, pair_by: str, note: Note
 ) -> dict[str, dict[str, Any]]:
     """Two-sided, on the pooled F1 of each "series" or the F1 of each "dream"."""
-    result = {}
+    result: dict[str, dict[str, Any]] = {}
     for metric in METRICS:
         units: dict[object, Any] = {}
-        for place, pairs in enumerate(zip(first, second, strict=True)):
-            counts = [tally(pair, metric, scheme) for pair in pairs]
+        for index, other in second.items():
+            counts = [tally(pair, metric, scheme) for pair in (first[index], other)]
             if all(counts):
-                unit = pairs[0].dream.series if pair_by == "series" else place
+                unit = other.dream.series if pair_by == "series" else index
                 units[unit] = units.get(unit, 0) + np.array(counts, dtype=np.float64)
         if not units:
             continue
@@ -36,4 +49,6 @@ def signed_rank(
             "versus_f1": float(scores[:, 1].mean()),
             "p": float(wilcoxon(differences).pvalue) if differences.any() else 1.0,
         }
+    if any(test["pairs"] < FEWEST_PAIRS for test in result.values()):
+        note(f"With under {FEWEST_PAIRS} pairs the test can't reach p < 0.05. Try --pair-by dream.")
     return result

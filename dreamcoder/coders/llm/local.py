@@ -7,16 +7,17 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from dreamcoder.coders import weights
+from dreamcoder.coders.download import fetch
 from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed, as_plain_text
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.coders.weights import torch_device
+from dreamcoder.errors import DreamcoderError, Note
 
 
 class LocalChat:
-    def __init__(self, name: str, device: str, max_tokens: int) -> None:
+    def __init__(self, name: str, device: str, max_tokens: int, note: Note) -> None:
         self._name, self._max_tokens = name, max_tokens
-        self._device = weights.pick_device(device)
-        self._folder = weights.fetch(name).resolve()
+        self._device = torch_device(device, note)
+        self._folder = fetch(name).resolve()
         files = sorted(
             (f.name, f.stat().st_mtime_ns) for f in self._folder.iterdir() if f.is_file()
         )
