@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.records import SKIPPED, CodedDream
+from dreamcoder.scheme.categories import EVENTS
 
 #: The paper keeps dreams with fewer characters than this.
 PAPER_CHARACTERS = 8
@@ -65,4 +67,14 @@ def human_coded(
             "No row has usable human codes. In a table from `annotate`, type 'checked' as the "
             "status of each row that you have verified."
         )
-    return kept
+    whole_events = list(map(_without_partial_events, kept))
+    if whole_events != kept:
+        note("Series ed has only the events of him and his wife, so they count as not coded.")
+    return whole_events
+
+
+def _without_partial_events(row: CodedDream) -> CodedDream:
+    if row.coding is None or (row.dream.series, row.coder) != ("ed", "DreamBank"):
+        return row
+    codes = {name: found for name, found in row.coding.codes.items() if name not in EVENTS}
+    return replace(row, coding=replace(row.coding, codes=codes))

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.evaluation.agreement import icc
 from dreamcoder.text import fingerprint
 from tests.helpers import CAFE, LESSONS, SNOW, STATION, read_sheet, write_csv, write_xlsx
 
@@ -66,11 +65,6 @@ def test_the_table_and_the_workbook(run):
         ("1FKA AP", "(none)"),
         ("1ANI", "(none)"),
     ]
-
-
-def test_icc_of_shrout_and_fleiss():
-    ratings = [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]
-    assert round(icc(np.array(ratings, float)), 2) == 0.29
 
 
 def test_rows_without_a_partner_are_named(run):

@@ -17,8 +17,6 @@ from dreamcoder.errors import DreamcoderError, plural
 if TYPE_CHECKING:
     from dreamcoder.coders.llm.prompt import Chat
 
-_METRICS = ("status", "gender", "identity", "age", "character")
-
 
 @dataclass(frozen=True)
 class Server:
@@ -47,13 +45,13 @@ def compare_llm(
             "server's name for its model.",
         ),
     ],
-    source: options.Source,
-    ages: options.Ages,
-    codes: options.Codes,
-    server: Server,
+    source: Annotated[options.Source, options.READING],
+    ages: Annotated[options.Ages, options.READING],
+    codes: Annotated[options.Codes, options.READING],
+    server: Annotated[Server, "A model on a server"],
     t5: Annotated[
         Path | None,
-        Option("--t5", help="The T5 model folder to set beside it (the shipped one)."),
+        Option("--t5", help="The trained model to set beside it (the shipped one)."),
     ] = None,
     shots: Annotated[
         list[int] | None, Option(help="Examples in the prompt; repeatable (1, 3 and 5).", min=0)
@@ -68,7 +66,7 @@ def compare_llm(
     device: options.Device = "auto",
     seed: options.Seed = 0,
 ) -> None:
-    """Compare a few-shot language model with T5."""
+    """Compare a few-shot language model with a trained one."""
     from dreamcoder.cache import cache_folder
     from dreamcoder.evaluation import few_shot
     from dreamcoder.files.reading import read_coded
@@ -111,14 +109,16 @@ def _chat(llm: str, server: Server, device: str, max_tokens: int, reports: int) 
 
 
 def _show(results: list[dict[str, Any]], dreams: int, seed: int) -> None:
+    from dreamcoder.evaluation.few_shot import METRICS
+
     say(f"dreamcoder {__version__} | merged scheme | {plural(dreams, 'dream')} | seed {seed}")
     show_table(
         "F1, pooled (and for whole characters, per dream too)",
-        ["model", "examples", "scored", "failed", *_METRICS, "per dream", "unusable", "s/dream"],
+        ["model", "examples", "scored", "failed", *METRICS, "per dream", "unusable", "s/dream"],
         (
             [
                 *(row["model"], figure(row["shots"], "d"), row["dreams"], row["failed"]),
-                *(figure(row["scores"][metric]["f1"]) for metric in _METRICS),
+                *(figure(row["scores"][metric]["f1"]) for metric in METRICS),
                 figure(row["per_dream"]["character"]["f1"]),
                 figure(row["unusable"], ".0%"),
                 figure(row["seconds_per_dream"], ".2f"),

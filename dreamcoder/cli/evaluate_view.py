@@ -1,65 +1,164 @@
 """An evaluation as tables in the terminal."""
 
-from dreamcoder.analysis.measures import CORE
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from dreamcoder.analysis.measures import INDICATORS
 from dreamcoder.cli.terminal import figure, interval, p_value, say, show_table
-from dreamcoder.evaluation.report import Report, signature_line
-from dreamcoder.evaluation.scores import AVERAGINGS, METRICS
+from dreamcoder.evaluation.indicators import LEAST_DENOMINATOR, error_of
+from dreamcoder.evaluation.report import Report, signature_line, weak_line
+from dreamcoder.evaluation.scores import AVERAGINGS, PAPER_METRICS
+from dreamcoder.scheme.categories import EVENTS
+
+_MOST_CONFUSIONS = 20
+
+
+def _label(metric: str) -> str:
+    return metric.replace("_full", ", full codes").replace("_strict", ", strict").replace("_", " ")
 
 
 def show_report(report: Report) -> None:
     say(signature_line(report), "bold")
+    if weak := weak_line(report):
+        say(weak)
     say()
-    for key, averaging in AVERAGINGS.items():
-        rows = [
-            [
-                m,
-                *(figure(e[part]) for part in ("precision", "recall", "f1")),
-                interval(e.get("f1_interval")),
-            ]
-            for m, e in report[key].items()
-        ]
-        show_table(f"Scores, {averaging}", ["", "precision", "recall", "F1", "95% interval"], rows)
-        if len(report["series"]) > 1:
-            parts = [*report["series"].items(), ("mean of series", report["mean_of_series"])]
-            rows = [
-                [name, part.get("dreams", ""), *(figure(part[key][m]["f1"]) for m in METRICS)]
-                + [interval(part[key][m].get("f1_interval")) for m in METRICS[-2:]]
-                for name, part in parts
-            ]
-            header = ["series", "dreams", *METRICS, "character 95%", "emotion 95%"]
-            show_table(f"F1 of each series, {averaging}", header, rows)
-    show_table(
-        "Agreement",
-        ["", "perfect %", "identical dreams %", "ICC of counts", "gold/dream", "predicted/dream"],
-        (
-            [
-                metric,
-                *(figure(value, ".1f" if i < 2 else ".2f") for i, value in enumerate(e.values())),
-            ]
-            for metric, e in report["agreement"].items()
-        ),
-    )
-    show_table(
-        "Indicators",
-        ["", "gold", "predicted", "h", "95% interval"],
-        (
-            [
-                measure.label,
-                *(figure(e[side], ".1%") for side in ("gold", "predicted")),
-                *(figure(e["h"], "+.2f"), interval(e["h_interval"], ".2f")),
-            ]
-            for measure, e in zip(CORE, report["indicators"].values(), strict=True)
-        ),
-    )
-    if report["confusions"]:
-        confusions = (list(entry.values()) for entry in report["confusions"])
-        show_table("Commonest confusions", ["", "gold", "predicted", "times"], confusions, left=3)
+    _show_scores(report)
+    _show_agreement(report)
+    _show_indicators(report)
+    if commonest := sorted(report["confusions"], key=lambda entry: -entry["times"]):
+        rows = (
+            [_label(e["kind"]), e["gold"], e["predicted"], e["times"]]
+            for e in commonest[:_MOST_CONFUSIONS]
+        )
+        show_table("Commonest confusions", ["", "gold", "predicted", "times"], rows, left=3)
     if "wilcoxon" in report:
         show_table(
             f"Wilcoxon's signed-rank test, paired by {report['paired_by']}",
             ["", "pairs", "mean F1", "versus", "p"],
             (
-                [metric, t["pairs"], figure(t["f1"]), figure(t["versus_f1"]), p_value(t["p"])]
-                for metric, t in report["wilcoxon"].items()
+                [_label(m), t["pairs"], figure(t["f1"]), figure(t["versus_f1"]), p_value(t["p"])]
+                for m, t in report["wilcoxon"].items()
             ),
         )
+
+
+def _show_scores(report: Report) -> None:
+    def cells(entry: dict[str, Any]) -> list[str]:
+        rates = (figure(entry[part]) for part in ("precision", "recall", "f1"))
+        return [*rates, interval(entry.get("f1_interval"))]
+
+    header, pooled = ["", "precision", "recall", "F1", "95% interval"], report["scores"]
+    events = [name for name in EVENTS if name in pooled]
+    show_table(
+        "Scores, pooled",
+        [*header, "gold codes", "dreams"],
+        (
+            [_label(m), *cells(e), figure(e.get("gold"), ","), figure(e.get("dreams"), ",")]
+            for m, e in pooled.items()
+        ),
+        below=["An event matches on its subclass. Strict: on its parties and sign too."]
+        if events
+        else [],
+    )
+    # Most dreams have no event of a kind, so a mean over dreams would say little of the events.
+    rows = ([metric, *cells(report["per_dream"][metric])] for metric in PAPER_METRICS)
+    show_table("Scores, per dream", header, rows)
+    if len(report["series"]) > 1:
+        for key in AVERAGINGS:
+            _show_series(report, key, PAPER_METRICS, PAPER_METRICS[-2:])
+        if events:
+            _show_series(report, "scores", events, ())
+
+
+def _show_series(report: Report, key: str, metrics: Sequence[str], bounded: Sequence[str]) -> None:
+    show_table(
+        f"F1 of each series, {AVERAGINGS[key]}",
+        ["series", "dreams", *map(_label, metrics), *(f"{metric} 95%" for metric in bounded)],
+        (
+            [name, part.get("dreams", "")]
+            + [figure(part[key].get(metric, {}).get("f1")) for metric in metrics]
+            + [interval(part[key][metric].get("f1_interval")) for metric in bounded]
+            for name, part in [
+                *report["series"].items(),
+                ("mean of series", report["mean_of_series"]),
+            ]
+        ),
+    )
+
+
+def _bounded(entry: dict[str, Any], key: str) -> str:
+    bounds = entry[f"{key}_interval"]
+    return figure(entry[key], ".2f") + (f" ({interval(bounds, '.2f')})" if bounds else "")
+
+
+def _show_agreement(report: Report) -> None:
+    entries = {_label(metric): entry for metric, entry in report["agreement"].items()}
+    show_table(
+        "Agreement on the codes",
+        ["", "perfect %", "kappa", "identical dreams %"],
+        (
+            [
+                m,
+                figure(e["perfect_agreement"]),
+                figure(e["kappa"], ".2f"),
+                figure(e["identical_dreams"]),
+            ]
+            for m, e in entries.items()
+        ),
+    )
+    show_table(
+        "Agreement on how many a dream has, and on whether it has any (with 95% intervals)",
+        ["", "gold/dream", "predicted/dream", "ICC of counts", "any: %", "any: kappa"],
+        (
+            [
+                metric,
+                *(figure(e[f"{side}_per_dream"], ".2f") for side in ("gold", "predicted")),
+                *(_bounded(e, "icc"), figure(e["presence_agreement"])),
+                _bounded(e, "presence_kappa"),
+            ]
+            for metric, e in entries.items()
+            if not metric.endswith("full codes")
+        ),
+    )
+    if "among_coders" in report:
+        show_table(
+            "Agreement among all coders",
+            ["", "coders", "dreams", "perfect %", "alpha of counts", "any: alpha", "ICC of counts"],
+            (
+                [
+                    *(_label(metric), e["coders"], e["dreams"], figure(e["perfect_agreement"])),
+                    *(figure(e[key], ".2f") for key in ("alpha", "presence_alpha")),
+                    _bounded(e, "icc"),
+                ]
+                for metric, e in report["among_coders"].items()
+            ),
+            below=["Perfect % is the mean over every two coders. Alpha is Krippendorff's."],
+        )
+
+
+def _show_indicators(report: Report) -> None:
+    rows = []
+    for measure in INDICATORS:
+        entry = report["indicators"][measure.key]
+        values, error = (entry["gold"], entry["predicted"]), error_of(entry)
+        if not measure.is_rate:
+            cells = [figure(entry["h"], "+.2f"), interval(entry["h_interval"], ".2f")]
+        elif error and all(values):
+            ratio, *bounds = map(math.exp, error)
+            cells = [f"ratio {ratio:.2f}", interval(bounds, ".2f")]
+        else:
+            cells = ["-", "-"]
+        if entry["dreams"]:
+            shown = (figure(value, ".2f" if measure.is_rate else ".1%") for value in values)
+            rows.append([measure.label, *shown, *cells, f"{entry['gold_denominator']:,}"])
+    below = []
+    if report["mean_abs_h"] is not None:
+        below.append(
+            f"Mean |h|: {report['mean_abs_h']:.3f}, over the percentages whose denominator is "
+            f"{LEAST_DENOMINATOR} or more ({len(report['mean_abs_h_of'])})."
+        )
+    if len(rows) < len(INDICATORS):
+        below.append(f"The other {len(INDICATORS) - len(rows)} need codes that a side lacks.")
+    header = ["", "gold", "predicted", "h", "95% interval", "gold's denominator"]
+    show_table("Indicators", header, rows, below=below)

@@ -9,6 +9,7 @@ import typer
 
 from dreamcoder import __version__
 from dreamcoder.cli import annotate, compare_llm, evaluate, stats, train
+from dreamcoder.cli.options import Sectioned
 from dreamcoder.cli.terminal import note
 from dreamcoder.errors import DreamcoderError, needs_torch
 
@@ -21,9 +22,9 @@ app = typer.Typer(
 )
 app.command()(annotate.annotate)
 app.command()(stats.stats)
-app.command()(evaluate.evaluate)
+app.command(cls=Sectioned)(evaluate.evaluate)
 app.command()(train.train)
-app.command()(compare_llm.compare_llm)
+app.command(cls=Sectioned)(compare_llm.compare_llm)
 
 
 def _show_version(wanted: bool) -> None:

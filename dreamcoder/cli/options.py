@@ -3,16 +3,19 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from typer import Option
+from typer.core import TyperCommand
 
 
 def _column(holding: str) -> Any:
     return Option(help=f"The column of {holding}.", metavar="NAME")
 
+
+READING = "Reading the tables"
 
 Force = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
 Seed = Annotated[int, Option(help="The seed of every random draw.", min=0, max=2**32 - 1)]
@@ -76,14 +79,34 @@ def read_options(*groups: Source | Ages | Codes, **more: Any) -> Any:
     return ReadOptions(**given).with_age(age)
 
 
+def _groups(command: Callable[..., Any]) -> dict[str, tuple[Any, str]]:
+    """The arguments that are dataclasses, each with the title that it is `Annotated` with."""
+    hints = {name: p.annotation for name, p in inspect.signature(command).parameters.items()}
+    parts = {n: get_args(h) if get_origin(h) is Annotated else (h, "") for n, h in hints.items()}
+    return {name: (kind, title) for name, (kind, title, *_) in parts.items() if is_dataclass(kind)}
+
+
+class Sectioned(TyperCommand):
+    """Its help has the command's own options first, then each titled group under its title."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        assert self.callback
+        groups = _groups(inspect.unwrap(self.callback)).values()
+        titles = {field.name: title for group, title in groups for field in fields(group)}
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for option in self.get_params(ctx):
+            if record := option.get_help_record(ctx):
+                plain = "Arguments" if option.param_type_name == "argument" else "Options"
+                sections.setdefault(titles.get(option.name or "") or plain, []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Shows typer each field of a dataclass argument as an option of the command."""
     signature = inspect.signature(command)
-    groups = {
-        name: parameter.annotation
-        for name, parameter in signature.parameters.items()
-        if hasattr(parameter.annotation, "__dataclass_fields__")
-    }
+    groups = {name: group for name, (group, _) in _groups(command).items()}
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [
         p.replace(kind=keyword) for n, p in signature.parameters.items() if n not in groups

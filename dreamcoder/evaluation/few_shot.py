@@ -19,15 +19,18 @@ from dreamcoder.coders.llm.prompt import (
 )
 from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.errors import DreamcoderError, Note, plural
-from dreamcoder.evaluation.matching import Pair, make_pair
+from dreamcoder.evaluation.matching import Pair, make_pair, make_pairs
 from dreamcoder.evaluation.predictions import Rows, refuse_seen
-from dreamcoder.evaluation.scores import AVERAGINGS, score
+from dreamcoder.evaluation.scores import AVERAGINGS, PAPER_METRICS, score
 from dreamcoder.files.choosing import draw
 from dreamcoder.records import CodedDream
 from dreamcoder.resuming import SavedAnswers, digest
 from dreamcoder.scheme.codes import MERGED
 from dreamcoder.selection import check_series, human_coded
 from dreamcoder.text import fingerprint
+
+#: The paper's prompt asks for characters only.
+METRICS = PAPER_METRICS[:-1]
 
 
 def choose_tests(
@@ -64,12 +67,12 @@ def draw_examples(tests: Rows, pool: Rows, most: int, seed: int, note: Note) -> 
 
 
 def _row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> dict[str, Any]:
-    """A line of the comparison. An unusable reply is an empty prediction, as for T5."""
+    """A line of the comparison. An unusable reply is an empty prediction."""
     scored = score(pairs, MERGED, seed)
     return {
         "model": name,
         "dreams": len(pairs),
-        **{key: {m: v for m, v in scored[key].items() if m != "emotion"} for key in AVERAGINGS},
+        **{key: {metric: scored[key][metric] for metric in METRICS} for key in AVERAGINGS},
         "unusable": sum(not pair.answered for pair in pairs) / len(pairs) if pairs else None,
         "seconds_per_dream": seconds / len(pairs) if pairs else None,
     }
@@ -116,7 +119,7 @@ def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | No
     except DreamcoderError as error:
         if path:
             raise
-        note(f"The table will have no T5 row. {error}")
+        note(f"The table will have no row for a trained model. {error}")
         return None
     return model
 
@@ -128,6 +131,6 @@ def model_row(
     dreams = [row.dream for row in tests]
     code_dreams(coder, dreams[:1])  # So that converting the model isn't timed.
     started = time.perf_counter()
-    pairs = list(map(make_pair, tests, code_dreams(coder, dreams)))
+    pairs = make_pairs(tests, code_dreams(coder, dreams))
     row = _row(model.manifest.coder, pairs, time.perf_counter() - started, seed)
     return row | {"shots": None, "failed": 0}

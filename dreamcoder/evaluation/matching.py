@@ -13,6 +13,8 @@ from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded, read_table
 from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
+from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
+from dreamcoder.scheme.codes import FULL, MERGED
 from dreamcoder.text import fingerprint
 
 _SAME_REPORT = 0.6
@@ -29,11 +31,24 @@ class Pair:
     answered: bool = True
 
 
+def make_pairs(gold: Sequence[CodedDream], predicted: Sequence[CodedDream]) -> list[Pair]:
+    """A report that was skipped, or whose answer was unusable, counts as an empty prediction.
+
+    It is empty in the categories and the scheme of the other predictions.
+    """
+    made = [row.coding for row in predicted if row.coding]
+    names = [name for coding in made for name in coding.codes] or [CHARACTERS.name, EMOTIONS.name]
+    merged = any(coding.scheme == MERGED for coding in made)
+    empty = Coding(dict.fromkeys(names, ()), MERGED if merged else FULL)
+    return [
+        Pair(ours.dream, ours.coding, theirs.coding or empty, bool(theirs.coding))
+        for ours, theirs in zip(gold, predicted, strict=True)
+        if ours.coding
+    ]
+
+
 def make_pair(gold: CodedDream, predicted: CodedDream) -> Pair:
-    """A report that was skipped, or whose answer was unusable, counts as an empty prediction."""
-    assert gold.coding is not None
-    empty = Coding({"characters": (), "emotions": ()})
-    return Pair(gold.dream, gold.coding, predicted.coding or empty, bool(predicted.coding))
+    return make_pairs([gold], [predicted])[0]
 
 
 def read_other(path: Path, sheet: str | None, options: ReadOptions, note: Note) -> list[CodedDream]:
@@ -64,11 +79,11 @@ def partners(
     of a row that was left out is not mistaken for a stray.
     """
     places = match(everything, others)
-    partner = {id(everything[i]): others[j] for i, j in places.items()}
+    partner = {id(everything[i].dream): others[j] for i, j in places.items()}
     found = {
         place: other
         for place, row in enumerate(gold)
-        if (other := partner.get(id(row))) and (other.coding or other.state == SKIPPED)
+        if (other := partner.get(id(row.dream))) and (other.coding or other.state == SKIPPED)
     }
     if not found:
         raise DreamcoderError(

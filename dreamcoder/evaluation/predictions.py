@@ -1,12 +1,16 @@
-"""The predictions to score, from a model or a table, without the reports that it was trained on."""
+"""The predictions to score, from a model or tables, without the reports that it was trained on."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.folder import Manifest, ModelFolder, shipped_manifests
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.evaluation.matching import Pair, make_pair, partners
+from dreamcoder.evaluation.matching import Pair, make_pairs, match, partners, read_other
+from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import CodedDream, Dream
+from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.text import fingerprint
 
 Rows = Sequence[CodedDream]
@@ -15,50 +19,141 @@ RunModel = Callable[[ModelFolder, list[Dream]], list[CodedDream]]
 
 @dataclass(frozen=True)
 class Predictions:
-    """`rows` are under the index of their gold row, and `trained_on` of them are no fair test."""
+    """One coder's `rows`, each under the index of its row in `gold`.
 
+    `trained_on` of them are no fair test. `models` are those known to have made them, and `source`
+    is the coder's name where the rows give none.
+    """
+
+    gold: Rows
     rows: Mapping[int, CodedDream]
+    models: Sequence[Manifest] = ()
     trained_on: int = 0
     unmatched: Mapping[str, list[str]] = field(default_factory=dict)
+    source: str = ""
 
-    def pairs(self, gold: Rows) -> dict[int, Pair]:
-        return {index: make_pair(gold[index], row) for index, row in self.rows.items()}
+    @cached_property
+    def pairs(self) -> dict[int, Pair]:
+        pairs = make_pairs([self.gold[index] for index in self.rows], list(self.rows.values()))
+        return dict(zip(self.rows, pairs, strict=True))
+
+    @property
+    def name(self) -> str:
+        return (
+            listing(dict.fromkeys(r.coder for r in self.rows.values() if r.coder), 6) or self.source
+        )
+
+    @property
+    def weak(self) -> dict[str, float]:
+        found = (item for model in self.models for item in model.weak_categories.items())
+        return {name: score for name, score in found if name in CATEGORIES}
 
 
 def from_model(
     gold: Rows, model: ModelFolder, run: RunModel, include_trained: bool, note: Note
 ) -> Predictions:
-    seen = dict(enumerate(_seen_by(model, gold)))
+    seen = dict(enumerate(_seen_by(model.manifest, gold)))
     kept = _leave_out_seen(seen, include_trained, note)
     rows = dict(zip(kept, run(model, [gold[index].dream for index in kept]), strict=True))
-    return Predictions(rows, sum(seen[index] for index in kept))
+    return Predictions(gold, rows, [model.manifest], sum(seen[index] for index in kept))
 
 
-def from_table(
+def read_coders(
+    everything: Rows, paths: Sequence[Path], sheets: Sequence[str], options: ReadOptions, note: Note
+) -> dict[str, Rows]:
+    """Each coder's rows, under the names of their tables. `everything` is all of GOLD.
+
+    Tables that share no dream are one coder's, as a protocol's folds are. Else each is a coder.
+    """
+    if len(sheets) > 1 and len(paths) not in (1, len(sheets)):
+        raise DreamcoderError("Give one --predictions-sheet, or one for each --predictions.")
+    count = max(len(paths), len(sheets))
+    wanted = [
+        (paths[i % len(paths)], sheets[i % len(sheets)] if sheets else None) for i in range(count)
+    ]
+    if len({(path.resolve(), sheet) for path, sheet in wanted}) < count:
+        raise DreamcoderError("A table of predictions is named twice. Name each once.")
+    tables: dict[str, Rows] = {
+        f"{path if count > 1 else path.name}{f' ({sheet})' if sheet else ''}": read_other(
+            path, sheet, options, note
+        )
+        for path, sheet in wanted
+    }
+    if count == 1:
+        return tables
+    coded = {
+        name: [i for i, j in match(everything, table).items() if table[j].coding]
+        for name, table in tables.items()
+    }
+    if strays := [name for name, indices in coded.items() if not indices]:
+        raise DreamcoderError(f"No coded row of {listing(strays)} matches a row of GOLD.")
+    if sum(map(len, coded.values())) > len(set[int]().union(*coded.values())):
+        return tables
+    note(f"The {count} tables code different dreams, so they are taken together, as one coder's.")
+    return {listing(tables, 6): [row for table in tables.values() for row in table]}
+
+
+def from_tables(
     everything: Rows,
     gold: Rows,
-    table: Rows,
+    coders: Mapping[str, Rows],
     model: ModelFolder | None,
-    include_trained: bool,
     note: Note,
-) -> Predictions:
-    """Where the user names a `model`, the whole table is taken to be its work."""
-    found, unmatched = partners(everything, gold, table, note)
-    author = model or ModelFolder.open()
-    ours = {i: bool(model) or row.coder == author.manifest.coder for i, row in found.items()}
-    if strangers := {row.coder for i, row in found.items() if row.is_model_guess and not ours[i]}:
+    *,
+    include_trained: bool = False,
+    folds: bool = False,
+) -> list[Predictions]:
+    """One for each of `coders`. A named `model` is taken to have made the first one's rows.
+
+    With `folds`, rows that name another coder are by models that stand for it, and are let in.
+    """
+    if len(coders) > 1:
         note(
-            f"Can't tell whether {listing(sorted(strangers), 3) or 'the model'} was trained on "
-            "these reports. Name its folder with --model to check."
+            f"The tables share dreams, so with GOLD they are {len(coders) + 1} coders. "
+            f"'Agreement among all coders' is of them all; the rest is of {next(iter(coders))}."
         )
-    known = _seen_by(author, [gold[i] if gold[i].dream.text else row for i, row in found.items()])
-    seen = {index: met and ours[index] for index, met in zip(found, known, strict=True)}
-    kept = _leave_out_seen(seen, include_trained, note)
-    return Predictions({i: found[i] for i in kept}, sum(seen[i] for i in kept), unmatched)
+    result: list[Predictions] = []
+    for source, table in coders.items():
+        say = note if len(coders) == 1 else _prefixed(source, note)
+        found, unmatched = partners(everything, gold, table, say)
+        authors = _authors(list(found.values()), None if result else model, folds, say)
+        seen = dict.fromkeys(found, False)
+        for coder, author in authors.items():
+            own = {
+                i: gold[i] if gold[i].dream.text else r
+                for i, r in found.items()
+                if r.coder == coder
+            }
+            seen |= dict(zip(own, _seen_by(author, list(own.values())), strict=True))
+        rows = {index: found[index] for index in _leave_out_seen(seen, include_trained, say)}
+        trained_on = sum(seen[index] for index in rows)
+        result.append(Predictions(gold, rows, [*authors.values()], trained_on, unmatched, source))
+    return result
 
 
-def _seen_by(model: ModelFolder, rows: Rows) -> list[bool]:
-    known = set(model.manifest.fingerprints)
+def _prefixed(name: str, note: Note) -> Note:
+    return lambda line: note(f"{name}: {line}")
+
+
+def _authors(rows: Rows, model: ModelFolder | None, folds: bool, note: Note) -> dict[str, Manifest]:
+    """The model behind each name in the `coder` column, where it is known."""
+    names = {row.coder for row in rows}
+    models = [*shipped_manifests(), *([model.manifest] if model else [])]
+    # A row that a person edited has their name after the model's.
+    authors = {name: m for m in models for name in names if name.startswith(m.coder)}
+    if model:
+        authors |= {name: model.manifest for name in names if not (folds and name)}
+    if strangers := sorted({row.coder for row in rows if row.is_model_guess} - set(authors)):
+        fix = (
+            "Their errors hold only if not." if folds else "Name its folder with --model to check."
+        )
+        named = listing(filter(None, strangers), 3) or "the model"
+        note(f"Can't tell whether {named} was trained on these reports. {fix}")
+    return authors
+
+
+def _seen_by(model: Manifest, rows: Rows) -> list[bool]:
+    known = set(model.fingerprints)
     return [bool(row.dream.text.strip()) and fingerprint(row.dream.text) in known for row in rows]
 
 
@@ -79,7 +174,7 @@ def _leave_out_seen(rows: Mapping[int, bool], include: bool, note: Note) -> list
 
 
 def refuse_seen(model: ModelFolder, rows: Rows, fix: str) -> None:
-    if seen := sum(_seen_by(model, rows)):
+    if seen := sum(_seen_by(model.manifest, rows)):
         raise DreamcoderError(
             f"The model {model.manifest.coder} was trained on {seen:,} of the test reports. {fix}"
         )

@@ -19,8 +19,6 @@ from dreamcoder.text import fingerprint
 from dreamcoder.training.settings import Settings
 
 PREDICTIONS = "predictions.jsonl"
-
-
 #: Under each fold's name, the indices of the gold rows that it tests.
 Folds = dict[str, list[int]]
 
@@ -81,12 +79,8 @@ def run_protocol(
             if not (path / MANIFEST).exists():
                 tested = {fingerprint(gold[index].dream.text) for index in test}
                 others = [row for row in gold if fingerprint(row.dream.text) not in tested]
-                train(
-                    human_coded(others, note, whole=True),
-                    path,
-                    settings.updated(name=path.name),
-                    start,
-                )
+                others = human_coded(others, note, whole=True)
+                train(others, path, settings.updated(name=path.name), start)
             dreams = [replace(gold[index].dream, columns={}) for index in test]
             save_coded_table(table, run(ModelFolder.open(path), dreams))
         rows = read_coded([table], ReadOptions(), lambda _: None)
@@ -94,4 +88,4 @@ def run_protocol(
     predictions = dict(sorted(predictions.items()))
     save_coded_table(folder / PREDICTIONS, list(predictions.values()))
     note(f"The predictions are in {folder / PREDICTIONS}, for --versus.")
-    return Predictions(predictions)
+    return Predictions(gold, predictions)

@@ -1,11 +1,16 @@
-"""Keeping an evaluation's indicator errors in the manifest of the model that they belong to."""
+"""Keeping an evaluation's errors and scores in the manifest of the model that they belong to."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.evaluation.indicators import error_of
+from dreamcoder.evaluation.predictions import Predictions
 from dreamcoder.evaluation.report import Report
+from dreamcoder.evaluation.scores import MAIN
+from dreamcoder.records import CHECKED
 from dreamcoder.training.settings import Settings
 
 
@@ -23,22 +28,43 @@ def check_same_recipe(model: ModelFolder, settings: Settings, start: ModelFolder
         )
 
 
-def record_errors(model: ModelFolder, report: Report) -> None:
+def check_recordable(coders: Sequence[Predictions]) -> None:
+    if len(coders) > 1:
+        raise DreamcoderError(
+            "--record-errors takes one prediction for each dream, but these tables share dreams. "
+            "Name each fold once."
+        )
+    if checked := sum(row.state == CHECKED and bool(row.coder) for row in coders[0].rows.values()):
+        raise DreamcoderError(
+            f"A person has checked {plural(checked, 'row')} of the predictions, which would hide "
+            "the model's errors. Name a table as the model wrote it."
+        )
+
+
+def record_errors(model: ModelFolder, report: Report, note: Note) -> None:
+    """Replaces whatever errors and scores the model had."""
+
     def error(entry: dict[str, Any]) -> dict[str, float]:
-        figures = (round(value, 3) for value in (entry["h"], *entry["h_interval"]))
-        return dict(zip(("h", "low", "high"), figures, strict=True))
+        figures = (round(value, 3) for value in error_of(entry) or ())
+        return dict(zip(("h", "low", "high"), figures, strict=False))
 
     errors: dict[str, Any] = {
         key: {
             **error(pooled),
-            "dreams": report["dreams"],
+            "dreams": pooled["dreams"],
             "series": {
-                name: error(entry)
+                name: own
                 for name, part in report["series"].items()
-                if (entry := part["indicators"][key])["h"] is not None
+                if (own := error(part["indicators"][key]))
             },
         }
         for key, pooled in report["indicators"].items()
-        if pooled["h"] is not None
+        if error(pooled)
     }
-    replace(model.manifest, errors=errors).write(model.path)
+    found = {name: report["scores"].get(metric, {}).get("f1") for name, metric in MAIN.items()}
+    scores = {name: round(f1, 1) for name, f1 in found.items() if f1 is not None}
+    replace(model.manifest, errors=errors, scores=scores).write(model.path)
+    note(
+        f"Recorded in {model.path}: the errors of {plural(len(errors), 'indicator')}, "
+        f"and the F1 of {', '.join(scores) or 'no category'}."
+    )

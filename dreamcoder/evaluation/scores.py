@@ -1,42 +1,95 @@
 """Precision, recall and F1 on multisets of codes, pooled and per dream, from 0 to 100."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from dreamcoder.analysis.comparison import Floats, resampled_sums
 from dreamcoder.evaluation.matching import Pair
-from dreamcoder.records import Coding
-from dreamcoder.scheme.codes import MERGED, is_human
+from dreamcoder.records import Code, Coding
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
+from dreamcoder.scheme.codes import CLASSES, FULL, MERGED, is_human, merge
 
-METRICS = ("status", "gender", "identity", "age", "character", "emotion")
 AVERAGINGS = {"scores": "pooled", "per_dream": "per dream"}
+_RATES = ("precision", "recall", "f1")
 
 
-def symbols(coding: Coding, metric: str, scheme: str) -> list[str] | None:
-    """What a metric compares. An animal or a creature has a status and an identity only."""
-    coding = coding.merged() if scheme == MERGED else coding
-    if metric == "emotion":
-        felt = [code.written for code in coding.single("emotions")]
-        return felt if "emotions" in coding.codes else None
-    if "characters" not in coding.codes:
+@dataclass(frozen=True)
+class Metric:
+    """Two codes of `category` agree where `part` gives the same for both. None isn't scored.
+
+    A `full` metric stands beside the merged scheme's, for dreams with full codes on both sides.
+    """
+
+    category: Category
+    part: Callable[[Code], str | None]
+    full: bool = False
+
+
+def _class(index: int) -> Callable[[Code], str | None]:
+    def part(code: Code) -> str | None:
+        if is_human(code.symbol):
+            return code.symbol[index]
+        # An animal or a creature has a status and an identity only.
+        return (code.symbol[0], None, code.symbol[1:], None)[index]
+
+    return part
+
+
+def whole(code: Code) -> str:
+    """The code with its parties. It is the same event whoever is named first in a mutual one."""
+    if code.symbol.endswith("="):
+        return Code(code.symbol, tuple(sorted(code.parties))).written
+    return Code(code.symbol, code.parties[:1]).written if "*" in code.symbol else code.written
+
+
+def _metrics() -> Iterator[tuple[str, Metric]]:
+    yield from ((name, Metric(CHARACTERS, _class(index))) for index, name in enumerate(CLASSES))
+    for name, category in CATEGORIES.items():
+        if name in EVENTS:
+            yield name, Metric(category, lambda code: code.subclass)
+            if category.parties:
+                yield f"{name}_strict", Metric(category, whole)
+        else:
+            yield category.noun, Metric(category, whole)
+            yield f"{category.noun}_full", Metric(category, whole, full=True)
+
+
+METRICS = dict(_metrics())
+#: The metric that stands for each category.
+MAIN = {name: name if name in EVENTS else category.noun for name, category in CATEGORIES.items()}
+#: The paper's metrics. Results always have these, and the others where both sides coded them.
+PAPER_METRICS = (*CLASSES, CHARACTERS.noun, EMOTIONS.noun)
+
+
+def scored_codes(coding: Coding, category: Category, scheme: str) -> list[Code]:
+    """With joint parties split, and without the objects that a list of body parts may hold."""
+    codes = [code for code in coding.single(category.name) if code.symbol in category.symbols]
+    if scheme == FULL:
+        return codes
+    return [Code(merge(c.symbol), tuple(map(merge, c.parties)), c.evidence) for c in codes]
+
+
+def symbols(pair: Pair, metric: str, scheme: str) -> tuple[list[str], list[str]] | None:
+    """What a metric compares, gold then predicted; None where either side didn't code it."""
+    rule, sides = METRICS[metric], (pair.gold, pair.predicted)
+    if any(rule.category.name not in side.codes for side in sides):
         return None
-    cast = [character.symbol for character in coding.characters]
-    if metric == "character":
-        return cast
-    if metric == "identity":
-        return [code[2] if is_human(code) else code[1:] for code in cast]
-    place = METRICS.index(metric)
-    return [code[place] for code in cast if place == 0 or is_human(code)]
+    if rule.full and (scheme == FULL or any(side.scheme == MERGED for side in sides)):
+        return None
+    codes = (scored_codes(side, rule.category, FULL if rule.full else scheme) for side in sides)
+    gold, predicted = ([p for p in map(rule.part, side) if p is not None] for side in codes)
+    return gold, predicted
 
 
 def tally(pair: Pair, metric: str, scheme: str) -> tuple[int, int, int] | None:
-    """Agreements, predicted codes and gold codes; None where either side didn't code it."""
-    gold, predicted = symbols(pair.gold, metric, scheme), symbols(pair.predicted, metric, scheme)
-    if gold is None or predicted is None:
+    """Agreements, predicted codes and gold codes."""
+    if not (found := symbols(pair, metric, scheme)):
         return None
+    gold, predicted = found
     return (Counter(gold) & Counter(predicted)).total(), len(predicted), len(gold)
 
 
@@ -54,27 +107,27 @@ def rates(counts: Floats) -> Floats:
 
 
 def _entry(values: Floats, resampled: Floats) -> dict[str, Any]:
-    entry: dict[str, Any] = dict(zip(("precision", "recall", "f1"), values.tolist(), strict=True))
     bounds = np.percentile(resampled, [2.5, 97.5], axis=0).T.tolist()
-    return entry | {
-        f"{name}_interval": pair for name, pair in zip(list(entry), bounds, strict=True)
-    }
+    intervals = {f"{name}_interval": pair for name, pair in zip(_RATES, bounds, strict=True)}
+    return dict(zip(_RATES, values.tolist(), strict=True)) | intervals
 
 
 def score(pairs: Sequence[Pair], scheme: str, seed: int) -> dict[str, Any]:
     """`scores` (pooled) and `per_dream`, with 95% intervals from resampling whole dreams."""
-    blank = dict.fromkeys(("precision", "recall", "f1"))
+    blank = dict.fromkeys(_RATES)
     result: dict[str, Any] = {"dreams": len(pairs), "scores": {}, "per_dream": {}}
     for metric in METRICS:
         counts = tallies(pairs, metric, scheme)
         if not len(counts):
-            result["scores"][metric] = result["per_dream"][metric] = blank
+            if metric in PAPER_METRICS:
+                result["scores"][metric] = result["per_dream"][metric] = blank
             continue
         each, total = rates(counts), counts.sum(axis=0, keepdims=True)
         drawn = resampled_sums(np.hstack([counts, each]), seed)
         sizes = dict(zip(("agreed", "predicted", "gold"), map(int, total[0]), strict=True))
-        # With no code on either side there is nothing to pool.
-        pooled = _entry(rates(total)[0], rates(drawn[:, :3])) if total.any() else blank
+        # With no code on either side there is nothing to pool, in the sample or in a draw of it.
+        some = drawn[drawn[:, :3].any(axis=1), :3]
+        pooled = _entry(rates(total)[0], rates(some)) if total.any() else blank
         result["scores"][metric] = pooled | sizes | {"dreams": len(counts)}
         result["per_dream"][metric] = _entry(each.mean(axis=0), drawn[:, 3:] / len(counts))
     return result
@@ -88,16 +141,17 @@ def by_series(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
 
 
 def mean_of_series(series: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """Each series weighs the same, as in the paper."""
+    """Each series that was scored for a metric weighs the same, as in the paper."""
 
-    def mean(averaging: str, metric: str, part: str) -> float | None:
-        found = [value for s in series if (value := s[averaging][metric][part]) is not None]
-        return sum(found) / len(found) if found else None
+    def means(entries: list[dict[str, Any]]) -> dict[str, float | None]:
+        scored = [entry for entry in entries if entry["f1"] is not None]
+        return {r: sum(e[r] for e in scored) / len(scored) if scored else None for r in _RATES}
 
     return {
         averaging: {
-            metric: {part: mean(averaging, metric, part) for part in ("precision", "recall", "f1")}
+            metric: means(entries)
             for metric in METRICS
+            if (entries := [s[averaging][metric] for s in series if metric in s[averaging]])
         }
         for averaging in AVERAGINGS
     }

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy.stats import wilcoxon
 
-from dreamcoder.errors import Note
-from dreamcoder.evaluation.matching import Pair, partners
+from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.evaluation.matching import partners
 from dreamcoder.evaluation.predictions import Predictions, Rows
 from dreamcoder.evaluation.scores import METRICS, rates, tally
 
@@ -15,26 +14,28 @@ from dreamcoder.evaluation.scores import METRICS, rates, tally
 FEWEST_PAIRS = 6
 
 
-def versus_pairs(
-    everything: Rows, gold: Rows, scored: Mapping[int, Pair], table: Rows, note: Note
-) -> dict[int, Pair]:
-    """Another run's pairs, for the gold rows that were `scored`."""
-    indices = list(scored)
-    found, _ = partners(
-        everything, [gold[i] for i in indices], table, lambda s: note(f"--versus: {s}")
-    )
-    return Predictions({indices[i]: row for i, row in found.items()}).pairs(gold)
-
-
 def signed_rank(
-    first: Mapping[int, Pair], second: Mapping[int, Pair], scheme: str, pair_by: str, note: Note
+    everything: Rows,
+    first: Predictions,
+    others: Mapping[str, Rows],
+    scheme: str,
+    pair_by: str,
+    note: Note,
 ) -> dict[str, dict[str, Any]]:
     """Two-sided, on the pooled F1 of each "series" or the F1 of each "dream"."""
+    from scipy.stats import wilcoxon
+
+    table, *more = others.values()
+    if more:
+        raise DreamcoderError("The tables of --versus share dreams. Name those of one run.")
+    ours, gold = list(first.pairs.values()), [first.gold[index] for index in first.rows]
+    found, _ = partners(everything, gold, table, lambda line: note(f"--versus: {line}"))
+    second = Predictions(gold, found).pairs
     result: dict[str, dict[str, Any]] = {}
     for metric in METRICS:
         units: dict[object, Any] = {}
         for index, other in second.items():
-            counts = [tally(pair, metric, scheme) for pair in (first[index], other)]
+            counts = [tally(pair, metric, scheme) for pair in (ours[index], other)]
             if all(counts):
                 unit = other.dream.series if pair_by == "series" else index
                 units[unit] = units.get(unit, 0) + np.array(counts, dtype=np.float64)

@@ -2,68 +2,71 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from dreamcoder.evaluation.agreement import DISAGREEMENT_COLUMNS
-from dreamcoder.evaluation.report import Report, signature_line
+from dreamcoder.evaluation.disagreements import Disagreement, disagreements
+from dreamcoder.evaluation.matching import Pair
+from dreamcoder.evaluation.report import Report, signature_line, weak_line
 from dreamcoder.evaluation.scores import AVERAGINGS
 from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
 from dreamcoder.reports.workbook import about_sheet
 
-SCORE_COLUMNS = ("series", "averaging", "metric", "precision", "recall", "f1", "f1_low", "f1_high")
+_SCORE_COLUMNS = "series averaging metric precision recall f1 f1_low f1_high".split()
+_INDICATOR_COLUMNS = "series indicator gold predicted h low high gold_denominator".split()
+_INDICATOR_COLUMNS += ["log_ratio", "log_ratio_low", "log_ratio_high"]
+_WHOLE_NUMBERS = ("times", "pairs", "id", "series", "dreams", "coders", "gold_denominator")
 
 
-def score_rows(report: Report) -> Iterator[list[object]]:
-    parts = [
-        ("(all)", report),
-        *report["series"].items(),
-        ("(mean of series)", report["mean_of_series"]),
-    ]
-    for name, part in parts:
+def _flat(entry: dict[str, Any]) -> dict[str, object]:
+    """With each interval as two cells."""
+    cells: dict[str, object] = {}
+    for key, value in entry.items():
+        if (name := key.removesuffix("_interval")) != key:
+            cells[f"{name}_low"], cells[f"{name}_high"] = value or (None, None)
+        else:
+            cells[key] = value
+    return cells
+
+
+def _score_rows(report: Report) -> Iterator[list[object]]:
+    mean = "(mean of series)", report["mean_of_series"]
+    for name, part in ("(all)", report), *report["series"].items(), mean:
         for key, averaging in AVERAGINGS.items():
             for metric, entry in part[key].items():
-                values = entry["precision"], entry["recall"], entry["f1"]
-                yield [name, averaging, metric, *values, *entry.get("f1_interval", (None, None))]
+                yield [name, averaging, metric, *map(_flat(entry).get, _SCORE_COLUMNS[3:])]
 
 
-def write_report(path: Path, report: Report, differing: list[list[object]]) -> None:
-    heading = signature_line(report)
+def _indicator_rows(report: Report) -> Iterator[list[object]]:
+    for name, part in ("(all)", report), *report["series"].items():
+        entries = {**part["indicators"], "(mean |h|)": {"h": part["mean_abs_h"]}}
+        for key, entry in entries.items():
+            cells = {column.removeprefix("h_"): cell for column, cell in _flat(entry).items()}
+            yield [name, key, *map(cells.get, _INDICATOR_COLUMNS[2:])]
+
+
+def write_report(path: Path, report: Report, pairs: Sequence[Pair]) -> None:
+    heading = " | ".join(filter(None, (signature_line(report), weak_line(report))))
 
     def sheet(title: str, header: Sequence[str], rows: list[list[object]], digits: str) -> Sheet:
-        counts = ("times", "pairs", "id", "series")
-        formats = {name: digits for name in header if name not in counts}
+        formats = {name: digits for name in header if name not in _WHOLE_NUMBERS}
         return Sheet(title, header, rows, heading, {"text": 80}, formats)
 
-    def listed(title: str, entries: dict[str, dict[str, object]], digits: str) -> Sheet:
-        rows: list[list[object]] = [[name, *entry.values()] for name, entry in entries.items()]
-        return sheet(title, ["metric", *next(iter(entries.values()))], rows, digits)
+    def listed(title: str, key: str, digits: str) -> list[Sheet]:
+        entries = [{"metric": name, **_flat(entry)} for name, entry in report.get(key, {}).items()]
+        rows = [list(entry.values()) for entry in entries]
+        return [sheet(title, list(entries[0]), rows, digits)] if rows else []
 
-    indicators = [
-        [
-            series,
-            key,
-            entry["gold"],
-            entry["predicted"],
-            entry["h"],
-            *(entry["h_interval"] or [None] * 2),
-        ]
-        for series, part in [("(all)", report), *report["series"].items()]
-        for key, entry in part["indicators"].items()
-    ]
     confusions = [list(entry.values()) for entry in report["confusions"]]
+    differing: list[list[object]] = [list(row) for row in disagreements(pairs, report["scheme"])]
     sheets = [
-        sheet("Scores", SCORE_COLUMNS, list(score_rows(report)), "0.0"),
-        listed("Agreement", report["agreement"], "0.00"),
-        sheet(
-            "Indicators",
-            ("series", "indicator", "gold", "predicted", "h", "low", "high"),
-            indicators,
-            "0.000",
-        ),
+        sheet("Scores", _SCORE_COLUMNS, list(_score_rows(report)), "0.0"),
+        *listed("Agreement", "agreement", "0.00"),
+        *listed("All coders", "among_coders", "0.00"),
+        sheet("Indicators", _INDICATOR_COLUMNS, list(_indicator_rows(report)), "0.000"),
         sheet("Confusions", ("kind", "gold", "predicted", "times"), confusions, "General"),
-        sheet("Disagreements", DISAGREEMENT_COLUMNS, differing, "General"),
+        sheet("Disagreements", Disagreement._fields, differing, "General"),
+        *listed("Wilcoxon", "wilcoxon", "0.0000"),
     ]
-    if report.get("wilcoxon"):
-        sheets.append(listed("Wilcoxon", report["wilcoxon"], "0.0000"))
     if lone := [[side, name] for side, names in report["unmatched"].items() for name in names]:
         sheets.append(sheet("Unmatched", ("side", "row"), lone, "General"))
     write_workbook(path, [*sheets, about_sheet({"Evaluation": heading, "Seed": report["seed"]})])
