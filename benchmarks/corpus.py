@@ -12,10 +12,12 @@ import numpy as np
 import pandas as pd
 from timing import measure
 
+from dreamcoder.text import count_words
+
 
 def main() -> None:
     table = pd.read_csv(sys.argv[1], dtype=str)
-    table["words"] = [len(text.split()) for text in table["text"]]
+    table["words"] = table["text"].map(count_words)
     table = table.nsmallest(int(sys.argv[2]), "words") if len(sys.argv) > 2 else table[:1300]
     small = table.iloc[np.arange(1300) % len(table)]
     print(f"{small['words'].mean():.0f} words a report")

@@ -19,7 +19,7 @@ from dreamcoder.text import fingerprint
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
 from dreamcoder.training.int8 import use_int8
-from dreamcoder.training.loop import add_gradients
+from dreamcoder.training.seq2seq import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
 from tests.codings import character, coding_of, emotion
@@ -32,22 +32,14 @@ def manifest(folder="model"):
     return ModelFolder.open(folder).manifest
 
 
-def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
-    command = [
-        "train",
-        lessons,
-        "--base",
-        tiny_base,
-        "--all-weights",
-        "--epochs",
-        100,
-        "--rate",
-        0.01,
-    ]
+@pytest.mark.parametrize(("target", "epochs"), [("evidence", 100), ("tagger", 60)])
+def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base, target, epochs):
+    command = ["train", lessons, "--base", tiny_base, "--variant", target, "--all-weights"]
+    command += ["--epochs", epochs, "--rate", 0.01]
     process = subprocess.Popen(
         [sys.executable, "-m", "dreamcoder", *map(str, command), "-o", "model"]
     )
-    while process.poll() is None and not list(Path().glob("model.unfinished/*/complete")):
+    while process.poll() is None and not list(Path().glob("model.unfinished/checkpoint.pt")):
         time.sleep(0.02)
     process.kill()
     process.wait()
@@ -61,14 +53,18 @@ def test_a_tiny_model_learns_survives_a_kill_and_codes(run, lessons, tiny_base):
         rows = run("annotate", lessons, "--model", "model", "--backend", backend, "-o", "-").rows
         assert [row["evidence"] for row in rows] == [row[-1] for row in LESSONS[1:]]
     assert manifest().fingerprints == sorted(map(fingerprint, [STATION, CAFE, SNOW]))
-    network = load_model(ModelFolder.open("model"), merge=True)
-    assert not torch.equal(network.lm_head.weight, network.shared.weight)
+    if target == "tagger":
+        assert manifest().categories == ("characters", "emotions")
+    else:
+        network = load_model(ModelFolder.open("model"), merge=True)
+        assert not torch.equal(network.lm_head.weight, network.shared.weight)
     assert "policeman" not in Path("model/manifest.json").read_text()
     assert {path.suffix for path in Path("model").iterdir()} == {".json", ".safetensors"}
 
 
-def test_the_shipped_adapter_can_be_trained_further(run, lessons):
-    run("train", lessons, "-o", "model", "--epochs", 1, "--leave-out", "b", "--int8")
+def test_the_first_releases_adapter_can_be_trained_further(run, lessons):
+    options = "--epochs", 1, "--leave-out", "b", "--int8", "--variant", "evidence"
+    run("train", lessons, "-o", "model", *options)
     shipped = manifest(FIRST_RELEASE)
     assert (manifest().weights, manifest().revision) == ("adapter", shipped.revision)
     assert set(manifest().fingerprints) == {*shipped.fingerprints, fingerprint(STATION)}
@@ -81,7 +77,7 @@ def test_the_shipped_adapter_can_be_trained_further(run, lessons):
 def test_a_bias_moves_the_answers_of_both_backends(run):
     shutil.copytree(FIRST_RELEASE, "model")
     replace(manifest(), biases={"mother": -100}).write(Path("model"))
-    assert ModelFolder.open("model").key != ModelFolder.open().key
+    assert ModelFolder.open("model").key != ModelFolder.open(FIRST_RELEASE).key
     write_csv("t.csv", [["text"], [STATION]])
     for backend in "ctranslate2", "transformers":
         (row,) = run("annotate", "t.csv", "--model", "model", "--backend", backend, "-o", "-").rows
@@ -96,14 +92,17 @@ def test_a_bias_moves_the_answers_of_both_backends(run):
         ("1", "kind"),
     ],
 )
-def test_unusable_biases_are_refused_before_training(run, lessons, tiny_base, biases, message):
+def test_unusable_biases_are_refused_before_training(
+    run, lessons, tiny_base, monkeypatch, biases, message
+):
+    monkeypatch.setattr(training, "fit", lambda *_: pytest.fail("training began"))
     Path("r.toml").write_text(f"base = '{tiny_base}'\nbiases = {biases}")
     refusal = run("train", lessons, "--recipe", "r.toml", "-o", "model", code=2).err
-    assert message in refusal and "Training" not in refusal
+    assert message in refusal
 
 
 def test_two_first_runs_at_once_share_one_conversion(run, lessons, tiny_base, own_cache):
-    run("train", lessons, "-o", "model", "--base", tiny_base, "--epochs", 1)
+    run("train", lessons, "-o", "model", "--base", tiny_base, "--variant", "evidence")
     command = [sys.executable, "-m", "dreamcoder", "annotate", lessons, "--model", "model"]
     both = [subprocess.Popen([*command, "--shard", f"{k}/2", "-o", f"{k}.csv"]) for k in (1, 2)]
     assert [process.wait() for process in both] == [0, 0]
@@ -190,8 +189,19 @@ def test_a_folder_that_does_not_fit(tmp_path, change, message):
         ModelFolder.open(path.parent)
 
 
-def test_the_papers_preset_and_sizes():
-    assert (PAPER.all_weights, PAPER.batch_size, PAPER.rate, PAPER.epochs) == (True, 16, 3e-4, 15)
+def test_the_papers_preset_trains_every_weight_on_its_own_target(run, lessons, tiny_base):
+    run("train", lessons, "--preset", "paper", "--base", tiny_base, "-o", "model")
+    before, after = (load_file(Path(f) / "model.safetensors") for f in (tiny_base, "model"))
+    assert not any(torch.equal(before[name], after[name]) for name in before)
+    assert (manifest().kind, manifest().target, manifest().scheme) == (
+        "seq2seq",
+        "baseline",
+        "merged",
+    )
+    assert manifest().runs[0]["epochs"] == 15
+
+
+def test_the_papers_sizes():
     large = with_variants(PAPER, ["size_large", "comma"])
     assert (large.base, large.target) == ("MBZUAI/LaMini-Flan-T5-783M", "comma")
     assert with_variants(Settings(), ["size_small"]).base == "google/flan-t5-small"
@@ -199,19 +209,24 @@ def test_the_papers_preset_and_sizes():
         with_variants(PAPER, ["comma", "marker"])
 
 
-def test_frozen_layers_stay_as_they_are(run, lessons, tiny_base):
-    run("train", lessons, "-o", "model", "--base", tiny_base, "--frozen-layers", 1, "--int8")
+@pytest.mark.parametrize("target", ["evidence", "tagger"])
+def test_frozen_layers_stay_as_they_are(run, lessons, tiny_base, target):
+    options = "--base", tiny_base, "--variant", target, "--frozen-layers", 1, "--int8"
+    run("train", lessons, "-o", "model", *options)
     before, after = (load_file(Path(f) / "model.safetensors") for f in (tiny_base, "model"))
-    changed = {name for name in before if not torch.equal(before[name], after[name])}
-    assert not any(name.startswith("encoder.block.0.") for name in changed)
-    assert any(name.startswith("decoder.block.0.") for name in changed)
+    changed = {name for name in after if not torch.equal(before[name], after[name])}
+    blocks = {name.partition(".layer.")[0] for name in changed}
+    decoder = {"decoder.block.0", "decoder.block.1"} if target == "evidence" else set()
+    assert blocks == {"encoder.block.1", *decoder}
     assert manifest().runs[-1]["frozen_layers"] == 1
 
 
 @pytest.mark.parametrize("vnni", [True, False])
 def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypatch, vnni):
     monkeypatch.setattr("dreamcoder.training.int8.AVAILABLE", vnni)
-    network = training._network(Settings(), None, tiny_base)
+    if not vnni:
+        monkeypatch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
+    network = training._network(Settings(), None, tiny_base, "evidence")
     for weight in network.parameters():
         if weight.requires_grad:
             torch.nn.init.normal_(weight, std=0.02)
@@ -219,7 +234,7 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypa
 
     def gradient(size, packed=False):
         network.zero_grad()
-        add_gradients(network, batch, size, packed=packed)
+        add_gradients(network, batch, size, packed)
         return torch.cat([w.grad.flatten() for w in network.parameters() if w.requires_grad])
 
     whole = gradient(6)
@@ -228,4 +243,6 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypa
         patch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
         assert torch.allclose(whole, gradient(4, packed=True), atol=1e-5)
     use_int8(network)
-    assert (gradient(6, packed=True) - whole).norm() < 0.1 * whole.norm()
+    # Some difference shows that the rounded products were really used.
+    error = (gradient(6, packed=True) - whole).norm() / whole.norm()
+    assert 1e-3 < error < 0.1 if vnni else error < 1e-4

@@ -10,7 +10,7 @@ from typer import Option
 
 from dreamcoder.cli import options
 from dreamcoder.cli.terminal import note, progress
-from dreamcoder.errors import DreamcoderError, plural
+from dreamcoder.errors import DreamcoderError, listing, plural
 from dreamcoder.records import REVIEW, SKIPPED, CodedDream
 
 
@@ -58,7 +58,7 @@ def annotate(
     backend: options.Backend = "ctranslate2",
     device: options.Device = "auto",
 ) -> None:
-    """Code the characters and emotions of dream reports."""
+    """Code dream reports: characters, emotions, interactions, fortunes, settings and bodies."""
     from dreamcoder.analysis.cast import apply_cast
     from dreamcoder.coders.coder import load_coder
     from dreamcoder.coders.folder import ModelFolder
@@ -130,7 +130,24 @@ def annotate(
     saving.save_coded(output, rows, study, about)
     if work:
         work.unlink(missing_ok=True)
+    _show_first(results)
     _close(results, len(rows) - len(results), None if output == STDOUT else output)
+
+
+def _show_first(results: list[CodedDream]) -> None:
+    """One report's codes in plain words, so that a user sees at once what was understood."""
+    from dreamcoder.plain_words import in_words
+    from dreamcoder.scheme.categories import CATEGORIES
+
+    row = next((row for row in results if row.coding and row.coding.items), None)
+    if not row or not (coding := row.coding):
+        return
+    note(f"Report {listing([row.dream.id])} of {listing([row.dream.series])}:")
+    for name, codes in coding.codes.items():
+        for code in codes:
+            words = f' ("{" ".join(code.evidence.split())}")' if code.evidence else ""
+            said = in_words(name, code, coding)
+            note(f"  {CATEGORIES[name].noun:<13}{code.written:<15} {said}{words}")
 
 
 def _close(results: list[CodedDream], kept: int, output: Path | None) -> None:

@@ -40,7 +40,7 @@ def _program(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Code the characters and emotions of dream reports in the Hall/Van de Castle system.
+    """Code dream reports in the Hall/Van de Castle system.
 
     Start with: dreamcoder annotate dreams.csv -o coded.xlsx
     """

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from dreamcoder.cli.terminal import note, progress
-from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Training:
     variant: Annotated[
         list[str] | None,
         Option(
-            help="A target (evidence, baseline, no_semantics, no_names, first_group, "
+            help="A target (tagger, evidence, baseline, no_semantics, no_names, first_group, "
             "first_individual, first_emotion, comma, marker) or a size (size_small, size_base, "
             "size_large). One of each may be given.",
         ),
@@ -64,29 +64,18 @@ class Training:
     ] = False
 
     def stages(self, seed: int | None) -> "list[Stage]":
-        """The runs to make: the recipe's or the preset's settings, then these options."""
-        from dreamcoder.training.settings import Settings, Stage, read_recipe
-        from dreamcoder.training.variants import PAPER, with_variants
+        from dreamcoder.training.stages import choose_stages
 
         if self.recipe and self.preset:
             raise DreamcoderError("Give --recipe or --preset, not both.")
         if self.start and self.base:
             raise DreamcoderError("Start --from a model folder or from a --base, not both.")
-        plain = Stage("main", None, PAPER if self.preset else Settings())
-        stages = read_recipe(self.recipe) if self.recipe else [plain]
-        chosen = [stage for stage in stages if self.stage in (None, stage.name)]
-        if not chosen:
-            names = listing(stage.name for stage in stages if self.recipe)
-            raise DreamcoderError(
-                f"There is no stage '{self.stage}'. The recipe has: {names or 'none'}."
-            )
         names = "base revision all_weights rank epochs rate batch_size frozen_layers int8"
         changes = {name: getattr(self, name) for name in names.split()}
         changes |= {"seed": seed, "paper_conditions": self.paper_conditions or None}
-        return [
-            Stage(s.name, s.data, with_variants(s.settings, self.variant or ()).updated(**changes))
-            for s in chosen
-        ]
+        return choose_stages(
+            self.recipe, self.stage, bool(self.preset), self.variant or (), **changes
+        )
 
 
 def run_training(
@@ -96,23 +85,11 @@ def run_training(
     start: "Path | ModelFolder | None",
     device: str,
 ) -> "ModelFolder":
-    from dreamcoder.training.examples import prepare
-    from dreamcoder.training.variants import starting_point
-
-    settings, model, target = starting_point(settings, start)
-    note(
-        f"Starting from {model.manifest.coder if model else settings.base}; target: {target.name}."
-    )
-    examples = prepare(rows, target, model, device, note)
     from dreamcoder.training.run import train_model
 
     with progress("Training") as update:
 
-        def report(step: int, steps: int, loss: float | None) -> None:
-            update(
-                step, steps, f"step {step:,} of {steps:,}" + (f", loss {loss:.3f}" if loss else "")
-            )
+        def report(step: int, steps: int, loss: float) -> None:
+            update(step, steps, f"step {step:,} of {steps:,}, loss {loss:.3f}")
 
-        return train_model(
-            examples, output, settings, model, target, device=device, note=note, report=report
-        )
+        return train_model(rows, output, settings, start, device=device, note=note, report=report)

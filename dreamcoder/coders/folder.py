@@ -9,13 +9,18 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import msgspec
 
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import DreamcoderError, listing
 from dreamcoder.files.output import atomically
+from dreamcoder.resuming import digest
+from dreamcoder.scheme.categories import CATEGORIES
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 #: The models that come with the program, by name. The first is the default.
 SHIPPED = {"dreamcoder-hvdc": Path(__file__).parent.parent / "model"}
+#: The kind, and the target, of a model that marks words. A `seq2seq` model writes its codes.
+TAGGER = "tagger"
+HEADS = "heads.safetensors"
 ADAPTER = "adapter_model.safetensors"
 FILES = {
     "adapter": (ADAPTER, "adapter_config.json"),
@@ -25,6 +30,7 @@ FILES = {
 WEAK_BELOW = 50
 
 Biases = dict[str, Annotated[float, msgspec.Meta(ge=-100, le=100)]]
+Thresholds = dict[str, Annotated[float, msgspec.Meta(gt=0, le=1)]]
 
 
 class SeriesError(TypedDict):
@@ -47,8 +53,10 @@ class PooledError(TypedDict):
 class Manifest:
     """What a model is. `runs` has the settings of each training run behind it, oldest first.
 
-    `biases` are added to the logits of single words when the model codes. `errors` has each
-    indicator's error, and `scores` each category's pooled F1, on dreams that it hadn't seen.
+    `biases` are added to the logits of single words when a seq2seq model codes. A tagger has
+    `class_biases` for choices such as "characters identity K", and gives a code whose probability
+    reaches its category's entry in `thresholds`. `errors` has each indicator's error, and `scores`
+    each category's pooled F1, on dreams that it hadn't seen.
     `window` is the most tokens that it reads at once, and a row whose confidence is under
     `review_below` is flagged. The defaults are what model format 1 means by lacking a field.
     """
@@ -65,10 +73,12 @@ class Manifest:
     biases: Biases = field(default_factory=dict)
     errors: dict[str, PooledError] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
-    kind: Literal["seq2seq"] = "seq2seq"
+    kind: Literal["seq2seq", "tagger"] = "seq2seq"
     categories: tuple[str, ...] = ("characters", "emotions")
     window: Annotated[int, msgspec.Meta(ge=32)] = 512
     review_below: float = 0.02
+    thresholds: Thresholds = field(default_factory=dict)
+    class_biases: Biases = field(default_factory=dict)
 
     @property
     def coder(self) -> str:
@@ -77,7 +87,7 @@ class Manifest:
 
     @property
     def gives_evidence(self) -> bool:
-        return self.target == "evidence"
+        return self.target in ("evidence", TAGGER)
 
     @property
     def weak_categories(self) -> dict[str, float]:
@@ -98,9 +108,17 @@ class Manifest:
             draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def weight_files(weights: str, kind: str) -> list[str]:
+    """The files that a manifest's `sha256` covers."""
+    return [FILES[weights][0], *([HEADS] if kind == TAGGER else [])]
+
+
+def file_digest(*paths: Path) -> str:
+    total = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: total)
+    return total.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -115,13 +133,14 @@ class ModelFolder:
         if not (folder / MANIFEST).is_file():
             folder = SHIPPED.get(str(path), folder)
         manifest = _read_manifest(folder)
-        for name in FILES[manifest.weights]:
+        weights = weight_files(manifest.weights, manifest.kind)
+        for name in *FILES[manifest.weights], *weights:
             if not (folder / name).is_file():
                 raise DreamcoderError(
                     f"The model folder {folder} lacks {name}. Copy the whole folder again. "
                     "(Weights are read from safetensors only, never from a pickle.)"
                 )
-        if file_digest(folder / FILES[manifest.weights][0]) != manifest.sha256:
+        if file_digest(*(folder / name for name in weights)) != manifest.sha256:
             raise DreamcoderError(
                 f"The weights in {folder} are not those that its manifest describes. "
                 "Copy the whole folder again, or train it again."
@@ -135,7 +154,7 @@ class ModelFolder:
     @cached_property
     def key(self) -> str:
         """A name that changes whenever the model's answers could."""
-        return self.weights_key
+        return digest([self.weights_key, self.manifest.thresholds, self.manifest.class_biases])
 
     @cached_property
     def weights_key(self) -> str:
@@ -161,7 +180,10 @@ def _read_manifest(folder: Path) -> Manifest:
                 f"{folder} is in model format {version}, and this dreamcoder reads up to "
                 f"{FORMAT_VERSION}. Upgrade dreamcoder."
             )
-        return msgspec.convert(content, Manifest)
+        manifest = msgspec.convert(content, Manifest)
+        if unknown := [name for name in manifest.categories if name not in CATEGORIES]:
+            raise DreamcoderError(f"{folder} codes {listing(unknown)}. Upgrade dreamcoder.")
+        return manifest
     except (ValueError, KeyError, TypeError) as error:
         raise DreamcoderError(
             f"{path} is damaged or is not dreamcoder's ({error}). Copy the model folder again."

@@ -10,7 +10,7 @@ import transformers
 
 from dreamcoder.coders.devices import on_device
 from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.folder import TAGGER, ModelFolder
 from dreamcoder.errors import DreamcoderError, Note
 
 # Among other noise, Flan-T5 draws a harmless warning about its untied output layer.
@@ -19,7 +19,9 @@ transformers.logging.disable_progress_bar()
 warnings.filterwarnings("ignore", "Input and output embeddings are no longer tied")
 
 
-def load_t5(folder: Path, **config: Any) -> Any:
+def load_t5(folder: Path, kind: str, **config: Any) -> Any:
+    """A tagger has the encoder alone."""
+    loader = "T5EncoderModel" if kind == TAGGER else "T5ForConditionalGeneration"
     try:
         settings = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         if settings.get("model_type") != "t5":
@@ -27,7 +29,7 @@ def load_t5(folder: Path, **config: Any) -> Any:
         if settings.get("feed_forward_proj") == "gated-gelu":
             # The same function as the default, in one kernel instead of eight.
             config["dense_act_fn"] = "gelu_pytorch_tanh"
-        model, report = transformers.T5ForConditionalGeneration.from_pretrained(
+        model, report = getattr(transformers, loader).from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True, **config
         )
         if report["missing_keys"]:
@@ -42,7 +44,7 @@ def load_t5(folder: Path, **config: Any) -> Any:
 
 def load_model(model: ModelFolder, *, merge: bool, **config: Any) -> Any:
     """The model in fp32, with its adapter merged in or left trainable."""
-    network = load_t5(base_folder(model), **config)
+    network = load_t5(base_folder(model), model.manifest.kind, **config)
     if model.manifest.weights == "full":
         return network
     from peft import PeftModel

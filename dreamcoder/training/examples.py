@@ -1,71 +1,83 @@
 """Making coded dreams fit to learn from: a target with evidence needs words for every code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.folder import TAGGER, ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.coders.seq2seq.formats import target_format
-from dreamcoder.coders.seq2seq.targets import TargetFormat
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import Code, CodedDream, Coding
-from dreamcoder.scheme.pairing import character_likeness, emotion_likeness, pair_up
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS
+from dreamcoder.scheme.codes import FULL, NO_SETTING, merge
+from dreamcoder.scheme.pairing import character_likeness, pair_up
 from dreamcoder.text import SpanFinder
 
-#: Read a sentence or two at a time, the model mentions people and feelings that it passes over
-#: in the whole report.
-_CLOSE_READING = 48
-_LIKENESS = {"characters": character_likeness, "emotions": emotion_likeness}
+#: With this threshold, the tagger also names the words that it would pass over.
+_ANY_CANDIDATE = 0.01
 
 
 def prepare(
-    dreams: Sequence[CodedDream],
-    target: TargetFormat,
-    start: ModelFolder | None,
-    device: str,
-    note: Note,
+    dreams: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str, note: Note
 ) -> list[CodedDream]:
-    codings = [row.coding for row in dreams if row.coding]
-    characters = sum(len(coding.characters) for coding in codings)
-    emotions = sum(len(coding.single("emotions")) for coding in codings)
-    note(
-        f"Read {plural(len(dreams), 'dream')} with {plural(characters, 'character')} "
-        f"and {plural(emotions, 'emotion')}."
-    )
-    if not target.has_evidence:
-        return list(dreams)
-    if any(coding.scheme != target.scheme for coding in codings):
+    rows = list(dreams) if target == TAGGER else _written_categories(dreams, note)
+    codings = [row.coding for row in rows if row.coding]
+    counts = [
+        plural(sum(len(coding.single(name)) for coding in codings), category.noun)
+        for name, category in CATEGORIES.items()
+        if any(name in coding.codes for coding in codings)
+    ]
+    listed = " and ".join(filter(None, [", ".join(counts[:-1]), *counts[-1:]]))
+    note(f"Read {plural(len(rows), 'dream')} with {listed}.")
+    if target != TAGGER and not target_format(target).has_evidence:
+        return rows
+    if any(coding.scheme != FULL for coding in codings):
         raise DreamcoderError(
             "These codes are in the merged scheme, and would teach a model of full codes that a "
             "mother is merely 'known'. Train one of the paper's formats: --variant comma."
         )
-    rows = [
-        replace(row, coding=_located(row.coding, row.dream.text)) for row in dreams if row.coding
-    ]
+    rows = [replace(r, coding=_located(r.coding, r.dream.text)) for r in rows if r.coding]
     if not (wanted := sum(map(_untied, rows))):
         return rows
-    usable = start and target_format(start.manifest.target).has_evidence
-    model = start if start and usable else ModelFolder.open()
+    model = start if start and start.manifest.kind == TAGGER else ModelFolder.open()
     note(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
-    for window in model.manifest.window, _CLOSE_READING:
+    for reader in model, model.adjusted(thresholds=dict.fromkeys(CATEGORIES, _ANY_CANDIDATE)):
         waiting = [index for index, row in enumerate(rows) if _untied(row)]
-        coder = load_coder(model.adjusted(window=window), note, device=nearest_device(device))
-        for index, guess in zip(
-            waiting, code_dreams(coder, [rows[i].dream for i in waiting]), strict=True
-        ):
+        coder = load_coder(reader, note, device=nearest_device(device))
+        guesses = code_dreams(coder, [rows[index].dream for index in waiting])
+        for index, guess in zip(waiting, guesses, strict=True):
             rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
-    kept, untied = [row for row in rows if not _untied(row)], sum(map(_untied, rows))
+    whole, untied = [row for row in rows if not _untied(row)], sum(map(_untied, rows))
     note(f"Tied {plural(wanted - untied, 'code')} to words; {untied:,} could not be tied.")
-    if untied:
-        lost = plural(len(rows) - len(kept), "dream")
+    lost = plural(len(rows) - len(whole), "dream")
+    if target == TAGGER:
+        if untied:
+            note(f"In {lost}, the category of such a code teaches only its other codes.")
+        whole = rows if any(c.evidence for r in rows if r.coding for c in r.coding.items) else []
+    elif untied:
         note(f"Left out {lost} with such a code, which would teach the model to miss it.")
-    if not kept:
+    if not whole:
         raise DreamcoderError(
             "No dream had all its codes tied to words. Add an 'evidence' column, with cells such "
             "as '1FMA: my mother; D AP: scared'."
         )
+    return whole
+
+
+def _written_categories(rows: Sequence[CodedDream], note: Note) -> list[CodedDream]:
+    """A written answer has characters and emotions, always both, and nothing else."""
+    names = CHARACTERS.name, EMOTIONS.name
+    kept = [
+        replace(row, coding=replace(row.coding, codes={n: row.coding.codes[n] for n in names}))
+        for row in rows
+        if row.coding and all(name in row.coding.codes for name in names)
+    ]
+    if not kept:
+        raise DreamcoderError("No row is coded for both characters and emotions.")
+    if lost := len(rows) - len(kept):
+        note(f"Left out {plural(lost, 'row')} not coded for both characters and emotions.")
     return kept
 
 
@@ -75,34 +87,48 @@ def _untied(row: CodedDream) -> int:
 
 def _located(coding: Coding, text: str) -> Coding:
     """The coding with an offset for all its evidence. Words that aren't in the report are lost."""
-    finder = SpanFinder(text)
+    finder, taken = SpanFinder(text), set[tuple[str, int]]()
 
-    def locate(item: Code) -> Code:
-        if not item.evidence or item.start is not None:
-            return item
-        spans = finder.spans(item.evidence)
-        return replace(item, start=spans[0][0]) if spans else replace(item, evidence=None)
+    def locate(name: str, code: Code) -> Code:
+        if code.symbol == NO_SETTING:
+            return replace(code, evidence="")
+        if not code.evidence or code.start is not None:
+            return code
+        if not (spans := finder.spans(code.evidence)):
+            return replace(code, evidence=None)
+        start, end = next((span for span in spans if (name, span[0]) not in taken), spans[0])
+        if not code.parties:  # Several can share one feeling's words, but not one character's.
+            taken.add((name, start))
+        return replace(code, evidence=text[start:end], start=start)
 
-    return replace(coding, codes={n: tuple(map(locate, coding.single(n))) for n in _LIKENESS})
+    codes = {n: coding.single(n) if n == EMOTIONS.name else c for n, c in coding.codes.items()}
+    return replace(coding, codes={n: tuple(locate(n, c) for c in own) for n, own in codes.items()})
 
 
 def tie(coding: Coding | None, guess: Coding | None) -> Coding | None:
     """`coding`, its codes without evidence given the words of the likeliest mention in `guess`."""
     if coding is None or guess is None:
         return coding
-    tied = {n: _tied(coding.codes[n], guess.codes[n], alike) for n, alike in _LIKENESS.items()}
+    tied = {n: _tied(n, codes, guess.codes.get(n, ())) for n, codes in coding.codes.items()}
     return replace(coding, codes=tied)
 
 
-def _tied(
-    items: tuple[Code, ...], guesses: tuple[Code, ...], likeness: Callable[[str, str], int]
-) -> tuple[Code, ...]:
-    taken = {word for item in items for word in (item.evidence or "").lower().split()[-1:]}
+def _tied(name: str, codes: tuple[Code, ...], guesses: tuple[Code, ...]) -> tuple[Code, ...]:
+    def likeness(code: Code, other: Code) -> int:
+        if name == CHARACTERS.name:
+            return character_likeness(code.symbol, other.symbol)
+        # The same subclass counts for more than the same person.
+        parties = zip(map(merge, code.parties), map(merge, other.parties), strict=False)
+        place = not code.parties and code.symbol[0] == other.symbol[0]
+        return 3 * (code.subclass == other.subclass) + 2 * sum(a == b for a, b in parties) + place
+
+    taken = {word for code in codes for word in (code.evidence or "").lower().split()[-1:]}
     mentions = [g for g in guesses if g.evidence and g.evidence.lower().split()[-1] not in taken]
-    waiting = [index for index, item in enumerate(items) if item.evidence is None]
-    pairs = pair_up([items[i].written for i in waiting], [m.written for m in mentions], likeness)
+    mentions.sort(key=lambda mention: -(mention.confidence or 0))
+    waiting = [index for index, code in enumerate(codes) if code.evidence is None]
+    pairs = pair_up([codes[index] for index in waiting], mentions, likeness)
     found = {waiting[i]: mentions[j] for i, j in pairs.items()}
     return tuple(
-        replace(item, evidence=found[i].evidence, start=found[i].start) if i in found else item
-        for i, item in enumerate(items)
+        replace(code, evidence=found[i].evidence, start=found[i].start) if i in found else code
+        for i, code in enumerate(codes)
     )

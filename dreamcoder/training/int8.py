@@ -75,9 +75,10 @@ def _forward(layer: Any) -> _Map:
 
 
 def use_int8(model: Any) -> None:
-    """Ready `model` for `packed.summed_loss` in FLOAT. The stored weights don't change."""
+    """Ready `model` for `packed.run_stack` in FLOAT. The stored weights don't change."""
     for layer in model.modules():
         if isinstance(layer, LoraLinear):
             layer.forward = _forward(layer)
-    head = model.lm_head.weight.data.to(FLOAT)
-    model.lm_head.forward = lambda x: x @ head.t()
+    if hasattr(model, "lm_head"):
+        head = model.lm_head.weight.data.to(FLOAT)
+        model.lm_head.forward = lambda x: x @ head.t()

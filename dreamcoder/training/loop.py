@@ -1,161 +1,87 @@
-"""The training loop: transformers' Trainer over a fixed order of batches, with checkpoints."""
+"""The training loop of every kind of model: a fixed order of batches, with checkpoints."""
 
-import math
-import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from statistics import fmean
+from typing import Any, Protocol, TypeVar
 
 import torch
-from torch.nn.utils.rnn import pad_sequence
-from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
-from dreamcoder.training import int8
-from dreamcoder.training.packed import Example, summed_loss
+from dreamcoder.errors import Note
+from dreamcoder.files.output import atomically
+from dreamcoder.records import CodedDream
 from dreamcoder.training.settings import Settings
 
+Batch = TypeVar("Batch")
 #: Told the steps done, the steps in all, and the recent loss.
-StepReport = Callable[[int, int, float | None], None]
+StepReport = Callable[[int, int, float], None]
 
-_COMPLETE = "complete"
+CHECKPOINT = "checkpoint.pt"
 _SECONDS_BETWEEN_CHECKPOINTS = 120
-_BATCHES_SORTED_TOGETHER = 50
-#: A CPU gains nothing from more examples at once, and pays for their padding.
-_CPU_PART = 4
-_PACKED_PART = 8
 
 
-def plan_batches(examples: Sequence[Example], settings: Settings) -> list[list[Example]]:
-    """Every batch of the run, in order. A resumed run gets the same ones from the seed."""
-    rng, size = random.Random(settings.seed), settings.batch_size
-    # Like lengths save padding, of which int8 training has none.
-    pool_size = size if settings.int8 else size * _BATCHES_SORTED_TOGETHER
-    batches: list[list[Example]] = []
-    for _ in range(math.ceil(settings.epochs)):
-        order = rng.sample(list(examples), len(examples))
-        epoch = []
-        for start in range(0, len(order), pool_size):
-            # A target token costs about twice an input token.
-            pool = sorted(order[start : start + pool_size], key=lambda e: len(e[0]) + 2 * len(e[1]))
-            epoch += [pool[i : i + size] for i in range(0, len(pool), size)]
-        batches += rng.sample(epoch, len(epoch))
-    return batches[: math.ceil(math.ceil(len(examples) / size) * settings.epochs)]
+class Task(Protocol[Batch]):
+    """How one kind of model learns."""
 
+    def tokens(self, row: CodedDream) -> int: ...
 
-def _tensors(examples: Sequence[Example], device: torch.device) -> dict[str, torch.Tensor]:
-    def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
-        tensors = [torch.tensor(row, device=device) for row in rows]
-        return pad_sequence(tensors, batch_first=True, padding_value=filler)
+    def batches(self, rows: Sequence[CodedDream]) -> list[Batch]: ...
 
-    return {
-        "input_ids": padded([source for source, _ in examples], 0),
-        "attention_mask": padded([[1] * len(source) for source, _ in examples], 0),
-        "labels": padded([target for _, target in examples], -100),
-    }
+    def optimizer(self) -> torch.optim.Optimizer: ...
 
+    def add_gradients(self, batch: Batch) -> float:
+        """Returns the batch's loss."""
 
-def add_gradients(
-    network: Any, batch: Sequence[Example], size: int, *, packed: bool = False
-) -> torch.Tensor:
-    """The gradient of the batch's mean loss, taken `size` examples at a time. Returns the loss."""
-    ordered = sorted(batch, key=lambda example: len(example[0]))
-    tokens, losses = sum(len(target) for _, target in batch), []
-    for start in range(0, len(ordered), size):
-        part = ordered[start : start + size]
-        if packed:
-            loss = summed_loss(network, part, int8.FLOAT) / tokens
-        else:
-            share = sum(len(target) for _, target in part) / tokens
-            loss = network(**_tensors(part, network.device), use_cache=False).loss * share
-        loss.backward()
-        losses.append(loss.detach())
-    return torch.stack(losses).sum()
-
-
-class _Trainer(Trainer):
-    packed = False
-
-    def training_step(self, _: Any, inputs: Any, *__: Any, **___: Any) -> torch.Tensor:
-        batch = inputs["batch"]
-        if self.packed:
-            return add_gradients(self.model.train(), batch, _PACKED_PART, packed=True)
-        size = _CPU_PART if self.args.device.type == "cpu" else len(batch)
-        return add_gradients(self.model.train(), batch, size)
-
-
-class _Watcher(TrainerCallback):
-    """Reports each step, and asks for a checkpoint every tenth of the run or two minutes."""
-
-    def __init__(self, report: StepReport) -> None:
-        self._report = report
-        self._saved_at = time.monotonic()
-        self.loss: float | None = None
-
-    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._report(state.global_step, state.max_steps, self.loss)
-        control.should_save = state.global_step < state.max_steps and (
-            state.global_step % max(state.max_steps // 10, 5) == 0
-            or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS
-        )
-
-    def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self.loss = kwargs["logs"].get("loss", self.loss)
-
-    def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        (Path(args.output_dir) / f"checkpoint-{state.global_step}" / _COMPLETE).touch()
-        self._saved_at = time.monotonic()
-
-
-def last_checkpoint(work: Path) -> Path | None:
-    """The latest checkpoint that was written to its end."""
-    whole = [marker.parent for marker in work.glob(f"checkpoint-*/{_COMPLETE}")]
-    return max(whole, key=lambda path: int(path.name.rpartition("-")[2]), default=None)
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write what the network lacks. Returns the manifest's entries for this kind of model."""
 
 
 def fit(
-    network: Any,
-    examples: Sequence[Example],
+    task: Task[Batch],
+    rows: Sequence[CodedDream],
     settings: Settings,
-    device: torch.device,
     work: Path,
+    note: Note,
     report: StepReport,
-) -> float | None:
-    """Train `network` in place, from the last checkpoint in `work`. Returns the closing loss."""
-    batches = plan_batches(examples, settings)
-    arguments = TrainingArguments(
-        output_dir=str(work),
-        per_device_train_batch_size=1,
-        num_train_epochs=1,
-        train_sampling_strategy="sequential",
-        learning_rate=settings.rate,
-        warmup_steps=min(settings.warmup_steps, len(batches) // 5),
-        max_grad_norm=1.0,
-        seed=settings.seed,
-        use_cpu=device.type == "cpu",
-        logging_steps=min(max(len(batches) // 20, 1), 25),
-        logging_nan_inf_filter=False,
-        save_strategy="no",
-        save_total_limit=2,
-        disable_tqdm=True,
-        report_to="none",
-        remove_unused_columns=False,
-        dataloader_pin_memory=False,
-    )
-    # An item is already a whole batch, so it must not be spread over several GPUs.
-    arguments._n_gpu = min(arguments.n_gpu, 1)
-    watcher = _Watcher(report)
-    trainer = _Trainer(
-        network,
-        arguments,
-        data_collator=lambda items: {"batch": items[0]},
-        train_dataset=batches,
-        callbacks=[watcher],
-    )
-    if settings.int8 and device.type == "cpu":
-        int8.use_int8(network)
-        trainer.packed = True
-    trainer.remove_callback(PrinterCallback)
-    checkpoint = last_checkpoint(work)
-    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
-    return watcher.loss
+) -> float:
+    """Train in place, from the checkpoint in `work` if it has one. Returns the closing loss.
+
+    The rates rise over the warm-up, then fall to zero in a straight line.
+    """
+    optimizer, batches = task.optimizer(), task.batches(rows)
+    parameters = [p for group in optimizer.param_groups for p in group["params"]]
+    rates = [group["lr"] for group in optimizer.param_groups]
+    losses = _restore(work / CHECKPOINT, parameters, optimizer)
+    if losses:
+        note(f"Resuming from step {len(losses)}.")
+    steps, saved_at = len(batches), time.monotonic()
+    warmup, recent = min(settings.warmup_steps, steps // 5), min(max(steps // 20, 1), 25)
+    for step in range(len(losses), steps):
+        share = (step + 1) / warmup if step < warmup else (steps - step) / (steps - warmup)
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * share
+        # Dropout then depends on the step alone, so a resumed run gives the same model.
+        torch.manual_seed(settings.seed << 24 | step)
+        losses.append(task.add_gradients(batches[step]))
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        overdue = time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS
+        if step + 1 < steps and (overdue or (step + 1) % max(steps // 10, 5) == 0):
+            with atomically(work / CHECKPOINT) as draft:
+                torch.save(([p.data for p in parameters], optimizer.state_dict(), losses), draft)
+            saved_at = time.monotonic()
+        report(step + 1, steps, fmean(losses[-recent:]))
+    return fmean(losses[-recent:])
+
+
+def _restore(path: Path, parameters: list[Any], optimizer: torch.optim.Optimizer) -> list[float]:
+    """The loss of each step that the checkpoint has done."""
+    if not path.exists():
+        return []
+    values, state, losses = torch.load(path, "cpu", weights_only=True)
+    for parameter, value in zip(parameters, values, strict=True):
+        parameter.data.copy_(value)
+    optimizer.load_state_dict(state)
+    return list(losses)

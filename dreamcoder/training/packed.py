@@ -19,20 +19,22 @@ def summed_loss(network: Any, examples: Sequence[Example], dtype: torch.dtype) -
     config = network.config
     sources = [source for source, _ in examples]
     shifted = [[config.decoder_start_token_id, *target[:-1]] for _, target in examples]
-    encoded = _stack(network.encoder, sources, dtype)
-    decoded = _stack(network.decoder, shifted, dtype, (encoded, list(map(len, sources))))
+    encoded = run_stack(network.encoder, sources, dtype)
+    decoded = run_stack(network.decoder, shifted, dtype, (encoded, list(map(len, sources))))
     if config.scale_decoder_outputs:
         decoded = decoded * config.d_model**-0.5
     labels = torch.tensor([token for _, target in examples for token in target])
     return functional.cross_entropy(network.lm_head(decoded).float(), labels, reduction="sum")
 
 
-def _stack(
+def run_stack(
     stack: Any,
     rows: list[list[int]],
     dtype: torch.dtype,
     memory: tuple[Tensor, list[int]] | None = None,
 ) -> Tensor:
+    """The states of all the rows' tokens. A decoder has the encoder's as its `memory`."""
+
     def normed(norm: Any, x: Tensor) -> Tensor:
         return functional.rms_norm(x, x.shape[1:], norm.weight, norm.variance_epsilon).to(dtype)
 
@@ -41,7 +43,8 @@ def _stack(
     if memory:
         bias = bias + torch.full_like(bias, -torch.inf).triu(1)
     biases = [bias[:, :size, :size].to(dtype).contiguous() for size in sizes]
-    hidden: Tensor = stack.embed_tokens(torch.tensor([token for row in rows for token in row]))
+    tokens = torch.tensor([token for row in rows for token in row], device=bias.device)
+    hidden: Tensor = stack.embed_tokens(tokens)
     drop = stack.dropout
     hidden = drop(hidden)
     for block in stack.block:

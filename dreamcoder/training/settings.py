@@ -1,5 +1,6 @@
 """The settings of a training run, and the recipe files that hold them."""
 
+import math
 import tomllib
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
@@ -7,8 +8,11 @@ from typing import Any
 
 import msgspec
 
-from dreamcoder.coders.folder import Biases
+from dreamcoder.coders.folder import Biases, Thresholds
 from dreamcoder.errors import DreamcoderError
+
+#: The settings that act in coding, not in training. None keeps those of the model continued.
+FOR_CODING = ("biases", "class_biases", "thresholds", "review_below")
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,7 @@ class Settings:
     """`base` starts afresh from a T5 checkpoint; without it a run continues a model folder.
 
     `frozen_layers` counts the encoder's lowest layers, which then stay as they are.
-    `biases` act in coding, not in training. None keeps those of the model that is continued.
+    Those in `FOR_CODING` go into the manifest, which explains them.
     """
 
     base: str | None = None
@@ -35,6 +39,9 @@ class Settings:
     name: str | None = None
     biases: Biases | None = None
     frozen_layers: int = 0
+    class_biases: Biases | None = None
+    thresholds: Thresholds | None = None
+    review_below: float | None = None
 
     def __post_init__(self) -> None:
         for name in "rank", "epochs", "rate", "batch_size":
@@ -47,9 +54,12 @@ class Settings:
         if self.int8 and self.all_weights:
             raise DreamcoderError("--int8 speeds up LoRA only. Leave it out with --all-weights.")
 
+    def steps(self, examples: int) -> int:
+        return math.ceil(math.ceil(examples / self.batch_size) * self.epochs)
+
     def recorded(self) -> dict[str, Any]:
         """The settings as manifests and unfinished runs hold them: the optional ones if given."""
-        absent = ("biases", None), ("frozen_layers", 0)
+        absent = *((name, None) for name in FOR_CODING), ("frozen_layers", 0)
         return dict(item for item in asdict(self).items() if item not in absent)
 
     def updated(self, **changes: Any) -> "Settings":
@@ -75,7 +85,7 @@ def read_recipe(path: Path) -> list[Stage]:
         recipe = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise DreamcoderError(f"Can't read the recipe {path}: {error}") from error
-    tables = {k: value for k, value in recipe.items() if isinstance(value, dict) and k != "biases"}
+    tables = {k: v for k, v in recipe.items() if isinstance(v, dict) and k not in FOR_CODING}
     shared = {key: value for key, value in recipe.items() if key not in tables}
     return [_stage(path, name, shared | table) for name, table in (tables or {"main": {}}).items()]
 

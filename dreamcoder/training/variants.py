@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.seq2seq.formats import FORMATS, target_format
-from dreamcoder.coders.seq2seq.targets import TargetFormat
+from dreamcoder.coders.folder import SHIPPED, TAGGER, ModelFolder
+from dreamcoder.coders.seq2seq.formats import FORMATS
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.training.settings import Settings
 
@@ -19,6 +18,7 @@ _PINNED = {
     "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
 }
+_TARGETS = (TAGGER, *FORMATS)
 #: The paper doesn't give dropout or warm-up, so they are transformers' defaults for T5.
 PAPER = Settings(
     base=SIZES["size_base"][0],
@@ -37,10 +37,10 @@ def with_variants(settings: Settings, variants: Sequence[str]) -> Settings:
     """A variant is a target format or a size; one of each may be given."""
     names = [name.lower().replace("-", "_").removeprefix("conversion_") for name in variants]
     names = [f"size_{name}" if f"size_{name}" in SIZES else name for name in names]
-    targets, sizes = [n for n in names if n in FORMATS], [n for n in names if n in SIZES]
+    targets, sizes = [n for n in names if n in _TARGETS], [n for n in names if n in SIZES]
     if len(targets) > 1 or len(sizes) > 1 or len(targets + sizes) < len(names):
         raise DreamcoderError(
-            f"--variant takes one of {', '.join(FORMATS)}, and one of {', '.join(SIZES)}."
+            f"--variant takes one of {', '.join(_TARGETS)}, and one of {', '.join(SIZES)}."
         )
     base = SIZES[sizes[0]][settings.base != PAPER.base] if sizes else None
     return settings.updated(target=targets[0] if targets else None, base=base)
@@ -48,10 +48,21 @@ def with_variants(settings: Settings, variants: Sequence[str]) -> Settings:
 
 def starting_point(
     settings: Settings, start: Path | ModelFolder | None
-) -> tuple[Settings, ModelFolder | None, TargetFormat]:
-    """The settings made definite, the model to continue (if any), and the target format."""
+) -> tuple[Settings, ModelFolder | None, str]:
+    """The settings made definite, the model to continue (if any), and the target's name."""
+    if settings.target not in (None, *_TARGETS):
+        raise DreamcoderError(f"No target '{settings.target}'. Use {', '.join(_TARGETS)}.")
+    # Biases are for the words of a written answer.
+    usual = settings.target or (TAGGER if settings.biases is None else "evidence")
     if start is None and settings.base:
         settings = settings.updated(revision=settings.revision or _PINNED.get(settings.base))
-        return settings, None, target_format(settings.target or "evidence")
-    model = start if isinstance(start, ModelFolder) else ModelFolder.open(start)
-    return settings, model, target_format(settings.target or model.manifest.target)
+        return settings, None, usual
+    shipped = None if usual == TAGGER else SHIPPED["dreamcoder-hvdc"]
+    model = start if isinstance(start, ModelFolder) else ModelFolder.open(start or shipped)
+    target = settings.target or model.manifest.target
+    if (target == TAGGER) != (model.manifest.kind == TAGGER):
+        raise DreamcoderError(
+            f"{model.manifest.coder} is a {model.manifest.kind} model, so it can't learn the "
+            f"target {target}. Leave out --from, or start from a --base."
+        )
+    return settings, model, target

@@ -139,8 +139,10 @@ class _Reader:
         """
         whole = [i for i, phrase in enumerate(self._phrases) if phrase == key]
         partly = [i for i, p in enumerate(self._phrases) if len(key) > 2 and p.endswith(key)]
-        nearly = map(self._phrases.index, get_close_matches(key, self._phrases, cutoff=0.92))
-        return next(iter([*whole, *partly, *nearly]), None)
+        if whole or partly:
+            return [*whole, *partly][0]
+        nearly = get_close_matches(key, self._phrases, cutoff=0.92)
+        return self._phrases.index(nearly[0]) if nearly else None
 
     def _place(self, phrase: str, code: str, kind: str) -> tuple[str | None, int | None] | None:
         """An item's evidence and offset; None for one that repeats more than its words do."""

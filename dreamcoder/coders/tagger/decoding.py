@@ -1,0 +1,115 @@
+"""From a report's marks to its codes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dreamcoder.coders.coder import Reading
+from dreamcoder.coders.folder import Manifest
+from dreamcoder.coders.identity import without_repeats
+from dreamcoder.coders.tagger.heads import Mark
+from dreamcoder.coders.tagger.layout import LENGTH, Layout, ends_at_anchor
+from dreamcoder.coders.tagger.words import DREAMER_WORD, PREFIX_WORDS, UNIDENTIFIED_WORD, Words
+from dreamcoder.records import Code, Coding, Member
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
+from dreamcoder.scheme.codes import DREAMER, NO_SETTING, UNIDENTIFIED
+
+#: Marks this many words apart, whose probabilities add up to no more than this, are one code.
+_REACH, _MOST = 4, 1.2
+#: A joint party's members share the pointer's probability. Each needs this much of it.
+_JOINT_SHARE = 0.35
+_DEFAULT_THRESHOLD = 0.4
+_FIXED_PARTIES: dict[Member, list[int]] = {
+    (DREAMER, None): [DREAMER_WORD],
+    (UNIDENTIFIED, None): [UNIDENTIFIED_WORD],
+}
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """Rival marks for one code, the likeliest first."""
+
+    marks: list[Mark]
+
+    @property
+    def probability(self) -> float:
+        return min(sum(mark.probability for mark in self.marks), 1)
+
+    def mean(self, field: str) -> np.ndarray:
+        total = sum(mark.probability for mark in self.marks)
+        return np.asarray(sum(getattr(m, field) * (m.probability / total) for m in self.marks))
+
+
+def _candidates(marks: Sequence[Mark]) -> Iterator[_Candidate]:
+    rest = sorted(marks, key=lambda mark: -mark.probability)
+    while rest:
+        rivals, others, total = rest[:1], [], rest[0].probability
+        for mark in rest[1:]:
+            if abs(mark.word - rivals[0].word) <= _REACH and total + mark.probability <= _MOST:
+                rivals.append(mark)
+                total += mark.probability
+            else:
+                others.append(mark)
+        rest = others
+        yield _Candidate(rivals)
+
+
+class Decoder:
+    def __init__(self, layout: Layout, manifest: Manifest) -> None:
+        self._layout, self._manifest = layout, manifest
+        biases = [manifest.class_biases.get(" ".join(output), 0) for output in layout.outputs]
+        self._biases = np.array(biases, np.float32)
+
+    def read(self, text: str, words: Words, marks: Sequence[Mark]) -> Reading:
+        codes: dict[str, list[Code]] = {name: [] for name in self._manifest.categories}
+        parties, certainty = dict(_FIXED_PARTIES), defaultdict[bool, float](lambda: 1)
+        for name, own in codes.items():
+            found = _candidates([mark for mark in marks if mark.category == name])
+            threshold = self._manifest.thresholds.get(name, _DEFAULT_THRESHOLD)
+            for candidate in sorted(found, key=lambda candidate: candidate.marks[0].word):
+                if candidate.probability < threshold:
+                    certainty[name in EVENTS] *= 1 - candidate.probability
+                    continue
+                code = self._code(text, words, candidate)
+                if name == CHARACTERS.name:
+                    parties[code.symbol, len(own)] = [mark.word for mark in candidate.marks]
+                elif CATEGORIES[name].parties:
+                    code = _with_parties(code, CATEGORIES[name].parties, candidate, parties)
+                certainty[name in EVENTS] *= code.confidence or 0
+                own += code.split() if name == EMOTIONS.name else [code]
+            if not own and NO_SETTING in CATEGORIES[name].symbols:
+                own.append(Code(NO_SETTING, evidence=""))
+        coding = Coding({n: tuple(own) for n, own in codes.items()}, confidence=certainty[False])
+        return Reading(without_repeats(coding))
+
+    def _code(self, text: str, words: Words, candidate: _Candidate) -> Code:
+        best, shares = candidate.marks[0], candidate.mean("shares")
+        classes, scores = self._layout.slices[best.category], np.log(shares + 1e-9) + self._biases
+        for own in classes.values():
+            scores[own] -= scores[own].max()
+        # Each class takes its likeliest choice, unless they make a code that can't be.
+        symbols, outputs = self._layout.symbols[best.category]
+        chosen = int((outputs @ scores).argmax())
+        confidence = candidate.probability * math.prod(shares[outputs[chosen] > 0].tolist())
+        length = int(best.shares[classes[LENGTH]].argmax())
+        other = best.word - length if ends_at_anchor(best.category) else best.word + length
+        first, last = sorted((best.word, min(max(other, PREFIX_WORDS), len(words.spans) - 1)))
+        start, end = words.spans[first][0], words.spans[last][1]
+        return Code(symbols[chosen], (), text[start:end], start, min(confidence, 1))
+
+
+def _with_parties(
+    code: Code, roles: int, candidate: _Candidate, known: Mapping[Member, list[int]]
+) -> Code:
+    """Nobody is on both sides, and a self-directed act has one side."""
+    parties: list[list[Member]] = []
+    for pointers in candidate.mean("pointers")[: 1 if code.symbol.endswith("*") else roles]:
+        free = [member for member in known if not any(member in party for party in parties)]
+        shares = {member: float(pointers[known[member]].sum()) for member in free}
+        best = max(free, key=shares.__getitem__, default=(UNIDENTIFIED, None))
+        joint = [m for m in free if shares[m] > _JOINT_SHARE and m[0] != UNIDENTIFIED]
+        parties.append(joint if len(joint) > 1 else [best])
+    return code.with_members(parties)
