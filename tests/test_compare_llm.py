@@ -14,8 +14,13 @@ import pytest
 
 from dreamcoder.coders.download import fetch
 from dreamcoder.coders.llm.prompt import Reply, as_plain_text, build_prompt, read_reply
+from dreamcoder.coders.llm.server import ServerChat
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.evaluation import few_shot
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Dream
-from tests.helpers import CAFE, SNOW, STATION
+from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, quiet
 
 SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MOTHER = (
@@ -25,8 +30,13 @@ MOTHER = (
 KEY = "sk-test-0123456789"
 
 
-def answer(text):
-    return 200, {}, {"choices": [{"message": {"content": text}, "finish_reason": "stop"}]}
+def answer(text, reason="stop"):
+    return 200, {}, {"choices": [{"message": {"content": text}, "finish_reason": reason}]}
+
+
+def unsupported(kind, name):
+    message = f"Unsupported {kind}: '{name}' is not supported with this model."
+    return 400, {}, {"error": {"message": message, "param": name, "code": f"unsupported_{kind}"}}
 
 
 @pytest.fixture
@@ -52,6 +62,7 @@ def server(monkeypatch):
             pass
 
     httpd, closing = ThreadingHTTPServer(("127.0.0.1", 0), Handler), threading.Event()
+    httpd.url = f"http://127.0.0.1:{httpd.server_port}/v1"
     httpd.script, httpd.requests, httpd.waits = [], [], []
     monkeypatch.setattr("tenacity.nap.time", type("Clock", (), {"sleep": httpd.waits.append}))
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
@@ -65,8 +76,17 @@ def server(monkeypatch):
 @pytest.fixture
 def compare(run, lessons, server):
     def compare(*options, code=0):
-        url = f"http://127.0.0.1:{server.server_port}/v1"
-        arguments = [lessons, "--llm", "m", "--base-url", url, "--shots", 1, "--cache", "replies"]
+        arguments = [
+            lessons,
+            "--llm",
+            "m",
+            "--base-url",
+            server.url,
+            "--shots",
+            1,
+            "--cache",
+            "replies",
+        ]
         result = run("compare-llm", *arguments, "--format", "json", *options, code=code)
         assert KEY not in result.out + result.err
         return (json.loads(result.out)["results"] if result.out else None), result.err
@@ -74,13 +94,33 @@ def compare(run, lessons, server):
     return compare
 
 
-def test_scores_examples_key_and_cache(compare, server):
+@pytest.fixture
+def ask(lessons, tmp_path):
+    """The language model's row alone, with no trained model beside it, and what was said."""
+
+    def ask(url, name="m", max_tokens=256, timeout=60, sample=None, cache="replies"):
+        said = []
+        pool, tests = few_shot.choose_tests(
+            read_coded([lessons], ReadOptions(), quiet), (), sample, 0, quiet
+        )
+        chat = ServerChat(name, url, KEY, max_tokens, timeout, 4, said.append)
+        examples = few_shot.draw_examples(tests, pool, 1, 0, quiet)
+        row = few_shot.chat_row(
+            name, chat, tests, examples, tmp_path / cache, 0, lambda *_: None, said.append
+        )
+        assert KEY not in str([row, said])
+        return row, " ".join(said)
+
+    return ask
+
+
+def test_scores_examples_key_and_cache(compare, ask, server):
     server.script = [
         answer(MOTHER),
         answer("I am sorry, I can't."),
         answer("There is no character."),
     ]
-    (llm, t5), said = compare()
+    (llm, t5), said = compare("--t5", FIRST_RELEASE)
     assert (llm["dreams"], llm["unusable"], llm["failed"]) == (3, 1 / 3, 0)
     assert llm["scores"]["character"]["f1"] == pytest.approx(40)
     assert t5["scores"]["character"]["f1"] > 70
@@ -90,16 +130,16 @@ def test_scores_examples_key_and_cache(compare, server):
     assert STATION not in examples[0]
     assert all(STATION in example and SNOW not in example for example in examples[1:])
 
-    assert compare()[0][0] == llm
+    assert ask(server.url)[0] == llm
     assert len(server.requests) == 3
     saved = "".join(path.read_text() for path in Path("replies").iterdir())
     assert KEY not in saved
     assert CAFE[:10] not in saved
 
 
-def test_back_off_retry_after_and_time_outs(compare, server):
+def test_back_off_retry_after_and_time_outs(ask, server):
     server.script = [(503, {}, {}), (500, {}, {}), (429, {"Retry-After": "7"}, {}), "hang"]
-    (llm, _), _ = compare("--timeout", 1)
+    llm, _ = ask(server.url, timeout=1)
     assert server.waits == [1, 2, 7, 8]
     assert (llm["dreams"], llm["failed"]) == (3, 0)
 
@@ -110,15 +150,57 @@ def test_back_off_retry_after_and_time_outs(compare, server):
         (400, {}, {"error": {"type": "exceed_context_size_error"}}),
         (500, {}, {"error": {"code": "context_length_exceeded"}}),
         (200, {}, {"choices": []}),
-        answer(None),
+        (400, {}, {"error": {"code": "content_filter"}}),
     ],
 )
-def test_a_failed_request_is_not_retried_scored_or_cached(compare, server, fault):
+def test_a_failed_request_is_not_retried_scored_or_cached(ask, server, fault):
     server.script = [fault]
-    (llm, _), said = compare()
+    llm, said = ask(server.url)
     assert (llm["dreams"], llm["failed"], llm["unusable"], len(server.requests)) == (2, 1, 0, 3)
     assert "failed and not scored" in said
-    assert compare()[0][0]["dreams"] == 3
+    assert ask(server.url)[0]["dreams"] == 3
+
+
+def test_settings_that_a_reasoning_model_refuses_are_changed_once(ask, server):
+    refused = {"max_tokens": "parameter", "temperature": "value", "stop": "parameter"}
+    server.script = [unsupported(kind, name) for name, kind in refused.items()]
+    llm, said = ask(server.url)
+    assert (llm["dreams"], llm["failed"], len(server.requests), server.waits) == (3, 0, 6, [])
+    for _, body in server.requests[3:]:
+        assert (body["max_completion_tokens"], body.keys() & refused) == (256, set())
+    assert said.count("can vary by chance") == 1
+
+
+@pytest.mark.parametrize(
+    "fault", [(400, {}, {"error": "System role not supported"}), (200, {}, "a web page")]
+)
+def test_a_rejection_stops_the_run_only_if_every_request_gets_it(ask, server, fault):
+    server.script = [fault] * 3
+    assert ask(server.url)[0]["failed"] == 3
+    server.script = [fault] * 9
+    with pytest.raises(DreamcoderError, match="rejects every request"):
+        ask(server.url)
+    assert len(server.requests) == 8
+
+
+def test_a_gateway_that_waited_too_long_is_tried_again(ask, server):
+    server.script = [(504, {}, "It took too long to respond"), (500, {}, "Waited too long")]
+    assert (ask(server.url)[0]["dreams"], server.waits) == (3, [1, 2])
+
+
+def test_a_used_up_quota_stops_the_run_at_once(ask, server):
+    server.script = [answer(MOTHER), (429, {}, {"error": {"code": "insufficient_quota"}})]
+    with pytest.raises(DreamcoderError, match="quota is used up"):
+        ask(server.url)
+    assert (len(server.requests), server.waits) == (2, [])
+    assert (ask(server.url)[0]["dreams"], len(server.requests)) == (3, 4)
+
+
+def test_an_answer_with_no_text_is_scored_as_empty(ask, server):
+    server.script = [answer(None), answer(None, "length")]
+    llm, said = ask(server.url)
+    assert (llm["dreams"], llm["failed"], llm["unusable"]) == (3, 0, 2 / 3)
+    assert "1 answer cut off" in said
 
 
 def test_a_server_that_refuses_or_stays_down_stops_the_run(compare, server):
@@ -145,7 +227,7 @@ def test_replies():
     assert read_reply(Reply(MOTHER.replace("known", "student"), True, 0)) is None
 
 
-def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, lessons):
+def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, ask, lessons):
     folder = fetch(SMALL_LLM)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -154,7 +236,7 @@ def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, lessons)
     process = subprocess.Popen([*command, "--device", "cpu", "--dtype", "float32"])
     options = [lessons, "--llm", folder, "--shots", 1, "--sample", 1, "--max-tokens", 12]
     try:
-        local = run("compare-llm", *options, "--cache", "local")
+        local = run("compare-llm", *options, "--cache", "local", "--t5", FIRST_RELEASE)
         for _ in range(240):
             assert process.poll() is None
             try:
@@ -162,14 +244,7 @@ def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, lessons)
                 break
             except httpx.TransportError:
                 time.sleep(0.5)
-        run(
-            "compare-llm",
-            *options,
-            "--cache",
-            "served",
-            "--base-url",
-            f"http://127.0.0.1:{port}/v1",
-        )
+        ask(f"http://127.0.0.1:{port}/v1", str(folder), 12, 120, sample=1, cache="served")
     finally:
         process.kill()
         process.wait()

@@ -102,7 +102,7 @@ def _chat(llm: str, server: Server, device: str, max_tokens: int, reports: int) 
     from dreamcoder.coders.llm.server import ServerChat
 
     key = os.environ.get(server.api_key_env, "").strip()
-    chat = ServerChat(llm, server.base_url, key, max_tokens, server.timeout, server.retries)
+    chat = ServerChat(llm, server.base_url, key, max_tokens, server.timeout, server.retries, note)
     where = "It is on this machine." if chat.is_local else "These dreams leave this machine."
     note(f"Sending {plural(reports, 'report')}, and others as examples, to {chat.host}. {where}")
     return chat

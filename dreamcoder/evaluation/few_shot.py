@@ -92,6 +92,7 @@ def chat_row(
     cache.mkdir(mode=0o700, parents=True, exist_ok=True)
     saved = SavedAnswers(cache / f"{digest(chat.identity)[:16]}.jsonl", Reply)
     pairs, seconds, failures, shots = [], 0.0, Counter[str](), len(examples[0])
+    label, cut = f"{name}, {plural(shots, 'example')}", 0
     for done, (test, shown) in enumerate(zip(tests, examples, strict=True)):
         progress(done, len(tests))
         prompt = build_prompt(test.dream, shown)
@@ -104,10 +105,12 @@ def chat_row(
             saved.add(prompt, reply)
         seconds += reply.seconds
         pairs.append(make_pair(test, CodedDream(test.dream, read_reply(reply))))
+        cut += not (reply.whole or pairs[-1].answered)
     progress(len(tests), len(tests))
     for reason, times in failures.items():
-        failed = f"{plural(times, 'request')} failed and not scored"
-        note(f"{name}, {plural(shots, 'example')}: {failed}: {reason}.")
+        note(f"{label}: {plural(times, 'request')} failed and not scored: {reason}.")
+    if cut:
+        note(f"{label}: {plural(cut, 'answer')} cut off and scored as empty. Raise --max-tokens.")
     return _row(name, pairs, seconds, seed) | {"shots": shots, "failed": failures.total()}
 
 

@@ -7,11 +7,20 @@ from email.utils import parsedate_to_datetime
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
-from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed, build_prompt
+from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.records import Dream
 
 _LOOPBACK = re.compile(r"localhost|127(?:\.\d+){3}|::1")
-_TOO_LONG = re.compile(r"context[_ ](?:size|length|window)|too long|maximum context", re.I)
+_TOO_LONG = re.compile(
+    r"context[_ ](?:size|length|window)|maximum context|(?:prompt|input) (?:is )?too long", re.I
+)
+#: OpenAI's reasoning models refuse some settings, and name them.
+_UNSUPPORTED = re.compile(r"unsupported|not support|max_completion_tokens", re.I)
+_SETTING = re.compile(r"\b(?:max_tokens|temperature|stop)\b")
+#: Whatever their text says, these are about the moment and not about the prompt.
+_BUSY = (408, 429, 502, 503, 504)
+_PROBE = build_prompt(Dream("", "", "I was walking with my mother."), [])
 _LONGEST_WAIT = 300
 _FAILURES_IN_A_ROW = 3
 
@@ -41,7 +50,14 @@ def _back_off(state: RetryCallState) -> float:
 
 class ServerChat:
     def __init__(
-        self, name: str, base_url: str, key: str, max_tokens: int, timeout: float, retries: int
+        self,
+        name: str,
+        base_url: str,
+        key: str,
+        max_tokens: int,
+        timeout: float,
+        retries: int,
+        note: Note,
     ) -> None:
         try:
             url = httpx.URL(base_url)
@@ -58,7 +74,8 @@ class ServerChat:
         )
         self.identity = f"{self.host}{self._url.path} {name} {max_tokens}"
         self._request = {"model": name, "temperature": 0, "max_tokens": max_tokens, "stop": STOPS}
-        self._key, self._retries, self._failures = key, retries, 0
+        self._key, self._retries, self._note = key, retries, note
+        self._failures = self._rejections = 0
         # Redirects aren't followed and a local server is never reached through a proxy, so the
         # dreams go only where the user sent them.
         self._client = httpx.Client(
@@ -68,26 +85,43 @@ class ServerChat:
         )
 
     def ask(self, messages: Messages) -> Reply:
+        try:
+            reply = self._with_retries(messages)
+        except _TryAgain as error:
+            self._failures += 1
+            if self._failures >= _FAILURES_IN_A_ROW:
+                raise self._halt(f"keeps failing ({error})") from None
+            raise RequestFailed(str(error)) from None
+        except RequestFailed:
+            self._rejections += 1
+            if self._rejections % _FAILURES_IN_A_ROW == 0:
+                self._probe()
+            raise
+        self._failures = self._rejections = 0
+        return reply
+
+    def _probe(self) -> None:
+        """A short, harmless prompt shows whether the reports are at fault or every request is."""
+        try:
+            self._with_retries(_PROBE)
+        except (_TryAgain, RequestFailed) as error:
+            raise self._halt(f"rejects every request ({error})") from None
+
+    def _with_retries(self, messages: Messages) -> Reply:
         retrying = Retrying(
             retry=retry_if_exception_type(_TryAgain),
             stop=stop_after_attempt(self._retries + 1),
             wait=_back_off,
             reraise=True,
         )
-        try:
-            reply = retrying(self._post, messages)
-        except _TryAgain as error:
-            self._failures += 1
-            if self._failures >= _FAILURES_IN_A_ROW:
-                raise self._halt(f"keeps failing ({error})") from None
-            raise RequestFailed(str(error)) from None
-        self._failures = 0
-        return reply
+        return retrying(self._post, messages)
 
-    def _halt(self, problem: str) -> DreamcoderError:
+    def _halt(
+        self, problem: str, fix: str = "Check --base-url, --llm and the key"
+    ) -> DreamcoderError:
         return DreamcoderError(
-            f"The server at {self.host} {problem}. Check --base-url, --llm and the key, then run "
-            "the same command again: the replies so far are kept."
+            f"The server at {self.host} {problem}. {fix}, then run the same command again: "
+            "the replies so far are kept."
         )
 
     def _post(self, messages: Messages) -> Reply:
@@ -97,16 +131,33 @@ class ServerChat:
         except httpx.RequestError as error:
             raise _TryAgain(type(error).__name__) from None
         if not response.is_success:
+            if self._dropped_setting(response):
+                return self._post(messages)
             raise self._refusal(response)
         try:
             choice = response.json()["choices"][0]
-            text = choice["message"]["content"]
+            # A model that declines, or spends all its tokens on reasoning, answers with no text.
+            text = choice["message"].get("content") or ""
             if not isinstance(text, str):
                 raise TypeError
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise RequestFailed("the reply is not a chat completion") from None
         whole = choice.get("finish_reason") != "length"
         return Reply(self._redacted(text), whole, time.perf_counter() - started)
+
+    def _dropped_setting(self, response: httpx.Response) -> bool:
+        """Whether the server named a setting that it doesn't take, which is now left out."""
+        text = response.text
+        named = [name for name in _SETTING.findall(text) if name in self._request]
+        refused = response.status_code == 400 and _UNSUPPORTED.search(text)
+        if not (named and refused) or _TOO_LONG.search(text):
+            return False
+        value = self._request.pop(named[0])
+        if named[0] == "max_tokens":
+            self._request["max_completion_tokens"] = value
+        elif named[0] == "temperature":
+            self._note("This model refuses a temperature of 0, so its replies can vary by chance.")
+        return True
 
     def _redacted(self, text: str) -> str:
         # Local servers take any key, and a short one such as "a" would garble the reply.
@@ -114,9 +165,11 @@ class ServerChat:
 
     def _refusal(self, response: httpx.Response) -> Exception:
         status = response.status_code
-        if status == 413 or (status != 429 and _TOO_LONG.search(response.text)):
+        if "insufficient_quota" in response.text:
+            return self._halt("says that the account's quota is used up", "Add credit to it")
+        if status == 413 or (status not in _BUSY and _TOO_LONG.search(response.text)):
             return RequestFailed("the prompt is too long for the model")
-        if status in (408, 429) or status >= 500:
+        if status in _BUSY or status >= 500:
             wait = _retry_after(response)
             if wait and wait > _LONGEST_WAIT:
                 return self._halt(f"asks for a wait of {wait:,.0f} s")
