@@ -6,10 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import WARNING, DreamcoderError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def _log(line: str) -> None:
+    level = logging.WARNING if line.startswith(WARNING) else logging.INFO
+    logging.getLogger("dreamcoder").log(level, line.removeprefix(WARNING))
 
 
 def annotate(
@@ -29,8 +34,9 @@ def annotate(
     that `dreamcoder annotate` reads. The other arguments are that command's options.
 
     The result is the coded table, with a row for each report and the index of a pandas input.
-    In a skipped row, `characters` and `emotions` are missing values; an empty string means that
-    the dream has none. Notes go to the logger "dreamcoder". Raises DreamcoderError for bad input.
+    In a skipped row the codes are missing values. An empty string means that the dream has none,
+    and "not coded" that the model doesn't code that category. Notes and warnings go to the logger
+    "dreamcoder". Raises DreamcoderError for bad input.
     """
     import pandas as pd
 
@@ -39,12 +45,13 @@ def annotate(
     from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.files.coded.coded_table import table_header, table_rows
     from dreamcoder.files.formats.table import Table
+    from dreamcoder.files.layout.dream_rows import rows_as_dreams
     from dreamcoder.files.options import ReadOptions
-    from dreamcoder.files.reading import check_reports, read_dreams, rows_as_dreams
+    from dreamcoder.files.reading import check_reports, read_dreams
 
     if backend not in ("ctranslate2", "transformers"):
         raise DreamcoderError("backend is 'ctranslate2' or 'transformers'.")
-    note, index = logging.getLogger("dreamcoder").info, None
+    note, index = _log, None
     options = ReadOptions(text_column, series_column, id_column).with_age(dreamer_age)
     if isinstance(reports, os.PathLike):
         dreams = read_dreams([Path(reports)], options, note)
@@ -64,5 +71,7 @@ def annotate(
         check_reports(dreams)
     folder = ModelFolder.open(None if model is None else Path(model))
     coded = code_dreams(load_coder(folder, note, backend, device), dreams)
+    for name, f1 in folder.manifest.weak_categories.items():
+        note(f"{WARNING}the model codes {name} badly (F1 {f1:.0f}). Check those codes by hand.")
     header = table_header(coded)
     return pd.DataFrame(table_rows(coded, header), columns=header, index=index)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 #: Receives one line for the user: a choice that was made, or a warning.
 Note = Callable[[str], None]
+WARNING = "Warning: "
 
 
 class DreamcoderError(Exception):
@@ -34,3 +35,8 @@ def listing(names: Iterable[object], most: int = 12) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def warning(line: str) -> str:
+    """A note that the result may not be what the user meant, as against one of routine."""
+    return WARNING + line

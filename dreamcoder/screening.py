@@ -9,6 +9,7 @@ from dreamcoder.text import blank_markup, search_key
 NO_WORDS = "no words"
 NO_RECALL = "no recall"
 NOT_ENGLISH = "not English"
+MAYBE_NO_REPORT = "may be no report"
 
 _WORD = re.compile(r"[^\W\d_]+")
 _PLACEHOLDER = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|\([^()]*\)")
@@ -31,6 +32,39 @@ _RECALL_TALK = _DENIAL | frozenset(
     "detail report reported last night nights today tonight morning time week "
     "woke wake up when sleep slept n na".split()
 )
+_NO = (
+    r"(?:no|not|never|none|nothing|zero|dont|didnt|cant|cannot|couldnt|havent|hadnt"
+    r"|unable|rarely|seldom|hardly)"
+)
+_DREAMS = r"(?:dreams?|dreamt|dreamed|dreaming|nightmares?)"
+# Said of dreams, not within one: "I couldn't remember my lines" is a report.
+_DENIES_RECALL = re.compile(
+    rf"\b(?:{_NO}|forg[eo]t\w*)(?: \w+){{0,5}} {_DREAMS}\b|\bno (?:\w+ )?(?:recall|recollection)\b"
+    rf"|\b{_DREAMS}(?: \w+){{0,3}} (?:forg[eo]t\w*|faded|gone|slipped|escapes?|{_NO} recalled)\b"
+    rf"|\b(?:{_NO}(?: \w+){{0,3}} (?:remember|recall|recollect|report)\w*|forg[eo]t\w*)"
+    r"(?: (?:any\w*|it|them|much|a thing|a single|everything"
+    r"|last night|this|today|tonight)\b|$| \.)"
+)
+_DECLINES = re.compile(
+    r"(?:\w+ ){0,3}(?:(?:prefer|rather|choose) not|(?:dont|do not) (?:want|wish) to|decline[ds]?"
+    r"|(?:not|dont feel) comfortable)"
+    r"(?: (?:to|say|share|sharing|answer|tell|disclose|describe|discuss|talk|about|it|this|that"
+    r"|my|the|one|dreams?))*"
+    r"|(?:\w+ ){0,2}too (?:personal|private)(?: to \w+)?|no comment|skip(?:ped)?"
+)
+_BUT = re.compile(r"\b(?:but|only|except|though|although|apart|besides|other than|just that)\b")
+# Beside a denial of recall, these tell of the night and not of a dream.
+_NIGHT_TALK = _RECALL_TALK | frozenset(
+    "usually normally generally often rarely seldom hardly ever always almost barely zero single "
+    "lately recently past previous few couple two three four several days day weeks month months "
+    "year years ago since for during over these those yesterday now right moment badly poorly well "
+    "good bad fine deeply deep soundly heavily little too so very enough late early hours sleeping "
+    "asleep awake waking woken awoke awakening alarm clock noise tired exhausted insomnia restless "
+    "bed nap nightmare nightmares thing things everything specific particular clear clearly vivid "
+    "recent honestly actually unfortunately seem able be been having by with after before as soon "
+    "immediately already faded gone slipped away mind me comes came because due got".split()
+)
+_SHORT_ANSWER = 30
 _ENGLISH = frozenset(
     "the and of my with that it he she they were had you his her there this at from but not have "
     "about some very then".split()
@@ -47,9 +81,27 @@ def no_report(text: str) -> str | None:
         return NO_WORDS
     if _RECALL_TALK.issuperset(words) and _DENIAL.intersection(words):
         return NO_RECALL
+    if _NIGHT_TALK.issuperset(words) and _DENIES_RECALL.search(_clauses(text)):
+        return NO_RECALL
+    if _DECLINES.fullmatch(" ".join(words)):
+        return NO_WORDS
     if _PLACEHOLDER.fullmatch(text) and len(words) <= _PLACEHOLDER_WORDS:
         return NO_WORDS
     return None
+
+
+def _clauses(text: str) -> str:
+    """The words in lower case, with a full stop for whatever parts two clauses."""
+    parts = re.split(r"[.,;:!?()\n]| - ", re.sub("['`\u00b4\u2019]", "", text.lower()))
+    return " . ".join(" ".join(words) for part in parts if (words := _WORD.findall(part)))
+
+
+def may_be_no_report(text: str) -> bool:
+    """Whether a short answer denies recalling a dream, in words too free to skip it on."""
+    if len(text.split()) > _SHORT_ANSWER:
+        return False
+    clauses = _clauses(text)
+    return bool(_DENIES_RECALL.search(clauses)) and not _BUT.search(clauses)
 
 
 @cache

@@ -99,7 +99,9 @@ def test_correct_in_libreoffice_and_recount(run, tmp_path):
         )
         return run("stats", f"{folder}/coded.xlsx", "--format", "csv", "-o", f"{folder}/new.xlsx")
 
-    run("annotate", write_csv("d.csv", [["id", "text"], ["0003", STATION], ["=1+1", SNOW]]))
+    rows = [["0003", STATION, "1FMA; 1MOA", "ok"], ["=1+1", SNOW, "", "ok"]]
+    table = write_csv("d.csv", [["id", "text", "characters", "status"], *rows])
+    run("stats", table, "-o", "coded.xlsx")
     untouched = save_through_libreoffice("untouched")
     assert untouched.counts("family") == {"d": (1, 2)}
     assert "no longer agree" not in untouched.err

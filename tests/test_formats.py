@@ -123,10 +123,13 @@ def test_doubtful_answers_are_flagged_and_unusable_ones_refused():
             EVIDENCE.read(output, "A dog.")
 
 
-@given(st.text(max_size=60), st.text("ab é\n<>", max_size=4))
-def test_every_span_lies_in_the_text(text, phrase):
-    text = f"{text} {phrase} {text}"
-    assert all(0 <= start < end <= len(text) for start, end in SpanFinder(text).spans(phrase))
+@given(
+    st.text("xyz İß.,\n", max_size=30), st.from_regex(r"[abé]{1,3}( [abé]{1,3})?", fullmatch=True)
+)
+def test_a_phrase_is_found_just_where_it_stands(around, phrase):
+    text = f"{around} {phrase.upper()} {around} x{phrase}x"
+    start = len(around) + 1
+    assert SpanFinder(text).spans(phrase) == [(start, start + len(phrase))]
 
 
 def test_markup_and_special_tokens_do_not_reach_the_model():

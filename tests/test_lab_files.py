@@ -1,79 +1,107 @@
-"""Each kind of file in tests/inputs, through the commands and the shipped model."""
+"""Each kind of file in tests/inputs, read as the commands read it."""
 
 import datetime as dt
-import json
-from pathlib import Path
 
 import openpyxl
+import pytest
 
-from tests.helpers import INPUTS, read_sheet
-
-
-def annotate(run, name, *options):
-    return run("annotate", INPUTS / name, "-o", "-", *options).rows
-
-
-def column(rows, name):
-    return [row[name] for row in rows]
-
-
-def coded(rows):
-    return [not row["status"].startswith("skipped") for row in rows]
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import read_coded, read_dreams
+from dreamcoder.files.writing import save_coded_table
+from dreamcoder.records import CHECKED, CodedDream
+from dreamcoder.screening import may_be_no_report, skip_reason
+from dreamcoder.text import for_model
+from tests.codings import character, coding_of
+from tests.helpers import INPUTS, quiet, read_sheet
 
 
-def test_diary_with_missing_codes(run):
-    rows = annotate(run, "diary_missing_codes.csv")
-    assert len(rows) == 13
-    assert [row["id"] for row in rows if coded([row])[0]] == ["4", "6", "8", "9", "13"]
-    assert set(column(rows, "status")) >= {"skipped: no words", "skipped: no recall"}
-    assert rows[12]["emotions"] == "D AP"
+def read(name, note=quiet, **options):
+    return read_dreams([INPUTS / name], ReadOptions(**options), note)
 
 
-def test_survey_with_name_clashes(run):
-    rows = annotate(run, "survey_name_clashes.csv")
-    assert column(rows, "series") == ["007", "007", "012"]
-    assert column(rows, "input_emotions") == ["2.5", "0", "4.1"]
-    assert column(rows, "input_status") == ["done", "done", "late"]
-    assert rows[0]["text"].startswith("My mother")
+def said(name, **options):
+    notes = []
+    read(name, notes.append, **options)
+    return "\n".join(notes)
 
 
-def test_one_column(run):
-    rows = annotate(run, "one_column.csv")
-    assert [text.split()[-1] for text in column(rows, "text")] == ["scared.", "coat.", "happy."]
-    assert column(rows, "id") == ["1", "2", "3"]
+def column(dreams, name):
+    return [
+        dream.columns[name] if name in dream.columns else getattr(dream, name) for dream in dreams
+    ]
 
 
-def test_id_is_the_dreamer(run):
-    run("annotate", INPUTS / "id_is_the_dreamer.csv")
-    assert column(read_sheet("coded.xlsx"), "id") == ["p1", "p1", "p2"]
+def reasons(dreams):
+    return [skip_reason(dream.text) for dream in dreams]
+
+
+def as_coded(name, path):
+    """Saves the file's reports as a coded table, each with one character."""
+    coding = coding_of((character("1FMA"),), ())
+    save_coded_table(path, [CodedDream(dream, coding, CHECKED) for dream in read(name)])
+    return path
+
+
+def test_diary_with_missing_codes():
+    dreams = read("diary_missing_codes.csv")
+    assert len(dreams) == 13
+    assert [d.id for d in dreams if not skip_reason(d.text)] == ["4", "6", "8", "9", "13"]
+    assert set(reasons(dreams)) == {None, "no words", "no recall"}
+
+
+def test_survey_with_name_clashes():
+    dreams = read("survey_name_clashes.csv")
+    assert column(dreams, "series") == ["007", "007", "012"]
+    assert column(dreams, "input_emotions") == ["2.5", "0", "4.1"]
+    assert column(dreams, "input_status") == ["done", "done", "late"]
+    assert dreams[0].text.startswith("My mother")
+
+
+def test_one_column():
+    dreams = read("one_column.csv")
+    assert [dream.text.split()[-1] for dream in dreams] == ["scared.", "coat.", "happy."]
+    assert column(dreams, "id") == ["1", "2", "3"]
+
+
+def test_id_is_the_dreamer(run, tmp_path):
+    as_coded("id_is_the_dreamer.csv", tmp_path / "coded.xlsx")
+    assert [row["id"] for row in read_sheet("coded.xlsx", "Table")] == ["p1", "p1", "p2"]
     groups = run("stats", "--by", "Population", "--format", "csv").counts("count:dreams")
     assert groups == {"north": (2, 1), "south": (1, 1)}
-    rows = annotate(run, "id_is_the_dreamer.csv", "--series-column", "ID", "--blank")
-    assert column(rows, "series") == ["p1", "p1", "p2"]
+    assert column(read("id_is_the_dreamer.csv", series_column="ID"), "series") == ["p1", "p1", "p2"]
 
 
-def test_excel_from_europe(run):
-    rows = annotate(run, "excel_europe.csv")
-    assert column(rows, "series") == ["Anaïs", "Anaïs", "Tom"]
-    assert column(rows, "id") == ["0001", "0002", "0001"]
-    assert "Renée" in rows[1]["text"]
+def test_an_id_that_repeats_beside_a_number_that_restarts(run, tmp_path):
+    assert "--series-column ID" in said("id_and_number.csv")
+    assert "--series-column" not in said("id_and_number.csv", series_column="ID")
+    assert "--series-column" not in said("excel_europe.csv")
+    path = as_coded("id_and_number.csv", tmp_path / "coded.csv")
+    assert "--series-column id" in run("stats", path, "--norms", "none").err
+    apart = run("stats", path, "--series-column", "id", "--norms", "none", "--format", "csv")
+    assert apart.counts("per_dream:characters") == {"1": (3, 3), "2": (2, 2)}
 
 
-def test_qualtrics(run):
-    assert coded(annotate(run, "qualtrics.csv")) == [True, False, True]
+def test_excel_from_europe():
+    dreams = read("excel_europe.csv")
+    assert column(dreams, "series") == ["Anaïs", "Anaïs", "Tom"]
+    assert column(dreams, "id") == ["0001", "0002", "0001"]
+    assert "Renée" in dreams[1].text
 
 
-def test_german(run):
-    rows = annotate(run, "german.tsv")
-    assert (rows[0]["status"], rows[0]["characters"]) == ("skipped: not English", "")
-    assert rows[1]["characters"] == "1FMA; 1MOA"
+def test_qualtrics():
+    assert [not reason for reason in reasons(read("qualtrics.csv"))] == [True, False, True]
 
 
-def test_numbered_journal(run):
-    rows = annotate(run, "numbered_journal.txt")
-    assert column(rows, "id") == ["001", "002", "003"]
-    assert column(rows, "date") == ["05/13/1999", "05/14/1999", "05/20/1999"]
-    assert rows[2]["text"].endswith("I felt happy.")
+def test_german():
+    assert reasons(read("german.tsv")) == ["not English", None]
+
+
+def test_numbered_journal():
+    dreams = read("numbered_journal.txt")
+    assert column(dreams, "id") == ["001", "002", "003"]
+    assert column(dreams, "date") == ["05/13/1999", "05/14/1999", "05/20/1999"]
+    assert dreams[2].text.endswith("I felt happy.")
 
 
 def test_released_corpus(run):
@@ -83,46 +111,99 @@ def test_released_corpus(run):
     family = result.row("family", "ada")
     assert family["value"] == ""
     assert "merged scheme" in family["note"]
-    assert "<" not in annotate(run, "released_corpus_layout.csv")[0]["evidence"]
+    assert "<" not in for_model(read("released_corpus_layout.csv")[0].text)
 
 
-def test_hand_coded(run, tiny_base):
-    path = INPUTS / "hand_coded.csv"
-    result = run("stats", path, "--format", "csv")
+def test_the_corpus_as_a_json_array():
+    def counted(**options):
+        rows = read_coded([INPUTS / "corpus_array.json"], ReadOptions(**options), quiet)
+        return [(row.dream.series, row.coding and len(row.coding.characters)) for row in rows]
+
+    assert counted(empty_rows="none") == [("ada", 1), ("ada", 0), ("ben", 1), ("ben", 1)]
+    assert counted()[1] == ("ada", None)
+
+
+def test_hand_coded(run):
+    result = run("stats", INPUTS / "hand_coded.csv", "--format", "csv")
     assert result.counts("per_dream:characters") == {"hand_coded": (5, 3)}
     assert result.counts("per_dream:emotions") == {"hand_coded": (3, 3)}
-    scores = json.loads(run("evaluate", path, "--format", "json").out)["scores"]
-    assert (scores["character"]["gold"], scores["emotion"]["gold"]) == (5, 3)
-    assert scores["character"]["f1"] >= 60
-    said = run("train", path, "-o", "model", "--base", tiny_base).err
-    assert "5 characters and 3 emotions" in said
-    assert "Tied 8 codes to words; 0 could not be tied" in said
 
 
-def test_hostile_text(run):
-    run("annotate", INPUTS / "hostile_text.csv")
-    book = openpyxl.load_workbook("coded.xlsx")
-    assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f"]
-    rows = read_sheet("coded.xlsx")
-    assert column(rows, "id") == ["=1+1", "2", "NA"]
-    assert "1FMA" in rows[1]["characters"]
-    shown = run("stats", "--by", "id").out
-    assert "=1+1" in shown
+def test_hand_coded_events(run):
+    result = run("stats", INPUTS / "hand_coded_events.csv", "--format", "csv")
+    expected = {
+        "ac_index": (4, 6),
+        "fc_index": (2, 6),
+        "aggressor": (0, 1),
+        "befriender": (1, 2),
+        "physical_aggression": (2, 4),
+        "bodily_misfortune": (1, 2),
+        "indoor_setting": (2, 4),
+        "dreams_with_success": (1, 4),
+    }
+    assert {key: result.counts(key)["ida"] for key in expected} == expected
+    for key in "sc_index", "dreams_with_failure", "dreams_with_striving", "self_negativity":
+        assert result.row(key)["value"] == ""
 
+
+def test_hostile_text(run, tmp_path):
+    as_coded("hostile_text.csv", tmp_path / "coded.xlsx")
+    assert "=1+1" in run("stats", "--by", "id").out
     run("stats", "-o", "again.xlsx")
-    run("annotate", "again.xlsx", "--only-uncoded", "-o", "coded.csv")
-    assert "'=HYPERLINK" in Path("coded.csv").read_text(encoding="utf-8")
-    back = run("annotate", "coded.csv", "--only-uncoded", "-o", "back.jsonl")
-    with open("back.jsonl", encoding="utf-8") as file:
-        texts = [json.loads(line)["text"] for line in file]
+    book = openpyxl.load_workbook("again.xlsx")
+    assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f"]
+    assert [row["id"] for row in read_sheet("again.xlsx")] == ["=1+1", "2", "NA"]
+
+    path = tmp_path / "again.xlsx"
+    for name in "coded.csv", "back.jsonl":
+        save_coded_table(tmp_path / name, read_coded([path], ReadOptions(), quiet))
+        path = tmp_path / name
+    assert "'=HYPERLINK" in (tmp_path / "coded.csv").read_text(encoding="utf-8")
+    texts = [row.dream.text for row in read_coded([path], ReadOptions(), quiet)]
     assert texts[0].startswith("=HYPERLINK")
     assert "\x0b" in texts[1]
-    assert "3 left as they were" in back.err
 
 
-def test_lab_workbook(run):
-    said = run("annotate", INPUTS / "lab_workbook.xlsx").err
-    assert "sheet 'Reports'" in said
-    rows = read_sheet("coded.xlsx")
-    assert column(rows, "series") == ["7", "7", "12"]
+def test_lab_workbook(tmp_path):
+    assert "sheet 'Reports'" in said("lab_workbook.xlsx")
+    rows = read_sheet(as_coded("lab_workbook.xlsx", tmp_path / "coded.xlsx"), "Table")
+    assert [row["series"] for row in rows] == ["7", "7", "12"]
     assert rows[0]["Night"] == dt.datetime(2026, 3, 1)
+
+
+def test_ages_that_are_choice_codes():
+    assert column(read("age_choice_codes.csv"), "id") == ["u01", "u02", "u03", "u04", "u05"]
+    warning = said("age_choice_codes.csv").splitlines()[-1]
+    assert "4 rows are taken as children and of 1 as teenagers" in warning
+    assert "--dreamer-age adult" in warning
+    assert "children" not in said("age_choice_codes.csv", dreamer_age="adult")
+
+
+def test_night_headings():
+    dreams = read("night_headings.txt")
+    assert column(dreams, "id") == ["1", "2", "3"]
+    assert column(dreams, "date") == ["Mar,2", "Mar,3", "Mar, 4"]
+    assert (
+        dreams[0].text
+        == "My neighbour was planting spoons.\n \nThen my mother came and dug them up."
+    )
+    assert dreams[2].text == "My sister was rowing a sofa across a lake."
+
+
+def test_a_header_block_in_each_file():
+    dreams = read("header_block")
+    assert column(dreams, "id") == ["00001", "00002"]
+    assert column(dreams, "date") == ["2021-03-02", "2021-03-03"]
+    assert column(dreams, "Tags") == ["garden, spoons", "post"]
+    assert dreams[1].text == "A postman handed me a wet parcel and I was scared."
+
+
+def test_bars_without_a_header():
+    with pytest.raises(DreamcoderError, match="a table needs a header"):
+        read("bars_without_header.txt")
+
+
+def test_no_recall_wordings():
+    dreams = read("no_recall_wordings.csv")
+    assert [bool(reason) for reason in reasons(dreams)] == [True] * 5 + [False]
+    assert not may_be_no_report(dreams[5].text)

@@ -1,7 +1,10 @@
 """Reports in files as people save them."""
 
 import csv
+import io
 import json
+import re
+import sys
 import zipfile
 from pathlib import Path
 
@@ -15,9 +18,10 @@ from dreamcoder.files import limits
 from dreamcoder.files.formats.delimited import guard, unguard
 from dreamcoder.files.layout.ages import age_group
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.output import atomically, check_output
 from dreamcoder.files.reading import read_dreams
-from dreamcoder.screening import skip_reason
-from tests.helpers import CAFE, SAMPLES, SNOW, STATION, quiet, write_csv, write_xlsx
+from dreamcoder.screening import may_be_no_report, skip_reason
+from tests.helpers import CAFE, ROOT, SAMPLES, SNOW, STATION, quiet, write_csv, write_xlsx
 
 TABLE = [["Participant", "Nr", "Report"], ["007", "01", STATION], ["007", "02", CAFE]]
 EXPECTED = [("007", "01", STATION), ("007", "02", CAFE)]
@@ -135,8 +139,11 @@ def test_the_limits(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "d.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", bytes(2 * 10**6))
     refused(tmp_path / "d.xlsx", "unpacks to over the limit")
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 10**9)
     monkeypatch.setattr(limits, "ROWS", 2)
-    refused(write_csv(tmp_path / "d.csv", TABLE), "limit of 2 rows")
+    assert read(write_csv(tmp_path / "d.csv", [["A title"], *TABLE])) == EXPECTED
+    assert read(write_xlsx(tmp_path / "d.xlsx", Dreams=TABLE)) == EXPECTED
+    refused(write_csv(tmp_path / "d.csv", [*TABLE, TABLE[1]]), "limit of 2 rows")
 
 
 def test_two_sheets_of_reports_need_a_choice(tmp_path):
@@ -237,4 +244,130 @@ def test_dreams_that_are_not_read_are_mentioned(tmp_path):
     assert "Dream 2 is not coded" in notes[1]
     (tmp_path / "d.txt").write_text(f"#001 {STATION}\n#1 enemy came.\n#002 {SNOW}")
     read(tmp_path / "d.txt", notes.append)
-    assert "go back or repeat at 1" in notes[-1]
+    assert any("go back or repeat at 1" in line for line in notes)
+
+
+def piped(monkeypatch, text):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    return [text for *_, text in read("-")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"id,text\n1,{STATION}\n2,{CAFE}\n",
+        f"Study 4\n\nNr;Dream\n1;{STATION}\n2;{CAFE}\n",
+        f"when,Q1\nmon,{STATION}\ntue,{CAFE}\n",
+        f"id, text\n1, {STATION}\n2, {CAFE}\n",
+        f"date | dream\nmon | {STATION}\ntue | {CAFE}\n",
+        f"text\n{STATION}\n{CAFE}\n",
+        f"{json.dumps({'text': STATION})}\n{json.dumps({'text': CAFE})}\n",
+    ],
+)
+def test_a_piped_table_is_a_table(monkeypatch, text):
+    assert piped(monkeypatch, text) == [STATION, CAFE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{SNOW}\n{SNOW}",
+        f"Dream, last night\n{SNOW}",
+        "Dogs, cats, rain.\nThen hats, coats, snow.",
+        "Mom: come here\nDad: stay there\n\nThen it rained.",
+        "I went down a long corridor and saw two signs:\nRoom 1\nwas locked and\nRoom 2\nwas not.",
+    ],
+)
+def test_prose_is_one_report(monkeypatch, text):
+    assert piped(monkeypatch, text) == [text]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "ids", "dates"),
+    [
+        ("Night 4\n", "Night 5\n", "45", None),
+        ("Night 4: ", "Night 5: ", "45", None),
+        ("=== Entry 4 ===\n\n", "=== Entry 5 ===\n\n", "45", None),
+        ("2024-03-02\n", "2024-03-04\n", "12", ["2024-03-02", "2024-03-04"]),
+        ("2/3/24: ", "4/3/24: ", "12", ["2/3/24", "4/3/24"]),
+        ("Friday, May 31st\n", "Sat 1 June 2024\n", "12", ["Friday, May 31st", "Sat 1 June 2024"]),
+        ("Log\nDay 4 (May 3)\n--\n", "Log\nDay 5 (May 4)\n--\n", "45", ["May 3", "May 4"]),
+        ("#4 (1/2/03)\n", "#5 (2/2/03)\n", "45", ["1/2/03", "2/2/03"]),
+        ("ID: 4\nDate: spring\n\n", "ID: 5\nMood: low\nDream: ", "45", ["spring", ""]),
+    ],
+)
+def test_headings_start_entries_and_are_not_coded(tmp_path, first, second, ids, dates):
+    path = tmp_path / "j.txt"
+    path.write_text(f"{first}{STATION}\n\n{second}{SNOW}\n")
+    dreams = read_dreams([path], ReadOptions(), quiet)
+    assert [(d.id, d.text) for d in dreams] == list(zip(ids, [STATION, SNOW], strict=True))
+    assert [d.columns.get("date") for d in dreams] == (dates or [None, None])
+
+
+def test_a_short_entry_that_recurs_is_no_heading(tmp_path):
+    (tmp_path / "j.txt").write_text(f"#1 No dream\n#2 {SNOW}\n#3 No dream\n#4 {STATION}")
+    assert [t for *_, t in read(tmp_path / "j.txt")] == ["No dream", SNOW, "No dream", STATION]
+
+
+@pytest.mark.parametrize("separator", ["|", " | ", "\t", ";", ","])
+def test_rows_without_a_header_are_not_one_report(tmp_path, separator):
+    (tmp_path / "d.txt").write_text(f"2024-03-02{separator}{STATION}\n2024-03-03{separator}{SNOW}")
+    refused(tmp_path / "d.txt", "header")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"),
+    [("utf-8", None), ("utf-8-sig", None), ("utf-16", "UTF-16"), ("mac_roman", "Windows-1252")],
+)
+def test_an_encoding_other_than_utf_8_is_named(tmp_path, encoding, named):
+    notes = []
+    (tmp_path / "d.txt").write_bytes(CAFE.encode(encoding))
+    read(tmp_path / "d.txt", notes.append)
+    assert [named in line and "--encoding" in line for line in notes] == [True] * bool(named)
+
+
+@pytest.mark.parametrize(
+    ("text", "reports"),
+    [
+        ("I rarely recall my dreams", False),
+        ("Woke up too early and forgot it", False),
+        ("No dreams that I can think of, I took a sleeping pill", False),
+        ("Baby kept me up so I didn't dream", False),
+        ("Can't remember anything (hangover)", False),
+        ("I'd rather not share this one", False),
+        ("I couldn't remember my lines", True),
+        ("I forgot my passport", True),
+        ("I was not in bed", True),
+        ("I don't want to jump", True),
+        ("No dream as such, but a man stood by the door", True),
+    ],
+)
+def test_a_denial_of_recall_is_skipped_or_doubted(text, reports):
+    assert (not skip_reason(text) and not may_be_no_report(text)) == reports
+
+
+def test_two_runs_with_one_output_keep_both_results(tmp_path):
+    path = tmp_path / "out.csv"
+    check_output(path, [".csv"], force=False)
+    with pytest.raises(DreamcoderError, match=r"result is in out-2\.csv"), atomically(path) as ours:
+        ours.write_text("ours")
+        path.write_text("theirs")
+    assert {p.name: p.read_text() for p in tmp_path.iterdir()} == {
+        "out.csv": "theirs",
+        "out-2.csv": "ours",
+    }
+    check_output(path, [".csv"], force=True)
+    with atomically(path) as first, atomically(path) as second:
+        first.write_text("first")
+        second.write_text("second")
+    assert path.read_text() == "first"
+
+
+def test_the_three_steps_import_only_those_before_them():
+    steps = ["formats", "layout", "coded", "reading", "writing"]
+    for index, step in enumerate(steps[:3]):
+        for path in (ROOT / "dreamcoder" / "files" / step).glob("*.py"):
+            imported = re.findall(
+                r"from dreamcoder\.files(?:\.| import )(\w+)", path.read_text("utf-8")
+            )
+            assert set(imported).isdisjoint(steps[index + 1 :]), path

@@ -122,6 +122,8 @@ def annotate(
         "Dreamer's age": ", ".join(f"{age} ({count:,})" for age, count in groups.items()),
         "Review below confidence": str(folder.manifest.review_below),
     }
+    if weak := folder.manifest.weak_categories:
+        about["Coded badly by the model"] = ", ".join(f"{n} (F1 {s:.0f})" for n, s in weak.items())
     study = None
     if is_workbook(output):
         from dreamcoder.analysis.summary import overview

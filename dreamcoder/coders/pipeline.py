@@ -10,7 +10,7 @@ from dreamcoder.coders.coder import Coder, Reading, Readings
 from dreamcoder.coders.folder import Manifest
 from dreamcoder.records import OK, REVIEW, SKIPPED, CodedDream, Dream
 from dreamcoder.resuming import SavedAnswers
-from dreamcoder.screening import skip_reason
+from dreamcoder.screening import MAYBE_NO_REPORT, may_be_no_report, skip_reason
 
 UNUSABLE = "unusable model output"
 
@@ -127,5 +127,7 @@ def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | No
         doubts.insert(0, f"coded in {len(parts)} pieces")
     if round(coding.confidence or 0, 3) < model.review_below:
         doubts.append("low confidence")
+    if may_be_no_report(dream.text):
+        doubts.append(MAYBE_NO_REPORT)
     status = f"{REVIEW}: {', '.join(doubts)}" if doubts else OK
     return CodedDream(dream, coding, status, model.coder)

@@ -10,8 +10,9 @@ from typing import Any
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.files.layout.columns import is_coded_table
+from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.reading import read_coded, read_table
+from dreamcoder.files.reading import read_coded
 from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
 from dreamcoder.scheme.codes import FULL, MERGED

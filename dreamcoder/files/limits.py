@@ -9,6 +9,7 @@ REPORT_WORDS = 10_000
 REPORT_CHARACTERS = 100_000
 EXCEL_CELL = 32_767
 EXCEL_ROWS = 1_048_576
+_ABOVE_THE_DATA = 100
 
 
 def check_size(name: str, size: int, limit: int, what: str = "is") -> None:
@@ -18,8 +19,9 @@ def check_size(name: str, size: int, limit: int, what: str = "is") -> None:
         )
 
 
-def check_rows(name: str, rows: int) -> None:
-    if rows > ROWS:
+def check_rows(name: str, rows: int, *, with_header: bool = False) -> None:
+    """`with_header` is for a count made before the header and any title are told from the data."""
+    if rows > ROWS + (_ABOVE_THE_DATA if with_header else 0):
         raise DreamcoderError(f"{name} is over the limit of {ROWS:,} rows. Split it into files.")
 
 

@@ -1,6 +1,7 @@
 """Checking an output before the work starts, and writing it whole or not at all."""
 
 import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,9 @@ from pathlib import Path
 from dreamcoder.errors import DreamcoderError
 
 STDOUT = Path("-")
+
+#: The outputs that were free when they were checked, and that nobody said could be replaced.
+_must_be_new: set[Path] = set()
 
 
 def check_output(
@@ -37,6 +41,7 @@ def check_output(
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
         raise cannot_write(path, error) from error
+    (_must_be_new.discard if force else _must_be_new.add)(path.resolve())
 
 
 def cannot_write(path: Path, error: OSError) -> DreamcoderError:
@@ -50,7 +55,7 @@ def cannot_write(path: Path, error: OSError) -> DreamcoderError:
 def atomically(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` once it is complete."""
     path = path.resolve()
-    draft = path.with_name(f".{path.stem}.draft{path.suffix}")
+    draft = path.with_name(f".{path.stem[:60]}.{secrets.token_hex(4)}.draft{path.suffix}")
     try:
         if path.exists():
             draft.touch()
@@ -58,8 +63,28 @@ def atomically(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        draft.replace(path)
+        target = _claim(path) if path in _must_be_new else path
+        draft.replace(target)
+        _must_be_new.discard(path)
+        if target != path:
+            raise DreamcoderError(
+                f"{path} was written by something else during this run, and is left as it is. "
+                f"This run's result is in {target.name}."
+            )
     except OSError as error:
         raise cannot_write(path, error) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _claim(path: Path) -> Path:
+    """Creates `path`, or else the first free name like it. Only one run can create a name."""
+    name, number = path, 1
+    while True:
+        try:
+            name.touch(exist_ok=False)
+        except FileExistsError:
+            number += 1
+            name = path.with_stem(f"{path.stem}-{number}")
+        else:
+            return name

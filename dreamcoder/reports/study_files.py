@@ -10,10 +10,11 @@ from dreamcoder.analysis.comparison import RESAMPLES
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
 from dreamcoder.analysis.summary import Study
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.formats.excel_reader import read_about
 from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.layout.sheets import read_about
+from dreamcoder.files.layout.tables import EXCEL
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.reading import EXCEL, distinct, read_coded
+from dreamcoder.files.reading import distinct, read_coded
 from dreamcoder.files.writing import is_workbook, save_table, text_output
 from dreamcoder.records import CodedDream
 from dreamcoder.reports import workbook
@@ -98,7 +99,7 @@ def save_study(
     earlier = read_about(files[0]) if len(files) == 1 and is_workbook(files[0]) else {}
     about = {name: earlier[name] for name in workbook.CODING_LINES if name in earlier} | {
         "Statistics of": ", ".join(file.name for file in files),
-        "Coders": listing(dict.fromkeys(row.coder for row in rows if row.coder)),
+        "Coders": listing(dict.fromkeys(row.coders for row in rows if row.coder)),
         "Options": "; ".join(f"{k} = {cell_text(v)}" for k, v in settings.items() if v is not None),
         "Resamples": RESAMPLES,
         **{f"Warning {number}": warning for number, warning in enumerate(warnings, 1)},

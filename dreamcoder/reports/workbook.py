@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dreamcoder import __version__
@@ -10,12 +11,17 @@ from dreamcoder.analysis import tables
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
 from dreamcoder.analysis.summary import Study
 from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.files.coded.code_columns import event_names
 from dreamcoder.files.coded.coded_table import table_header, table_rows
-from dreamcoder.files.formats.excel_reader import OWN_SHEETS, RECORD_SHEET, read_about, sheet_titles
-from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
+from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, EVIDENCE, label
+from dreamcoder.files.formats.excel_writer import Sheet, shows_whole, write_workbook
 from dreamcoder.files.layout.columns import CONTRACT
-from dreamcoder.records import REVIEW, SKIPPED, CodedDream
+from dreamcoder.files.layout.sheets import DERIVED, RECORD_SHEET, read_about, users_sheets
+from dreamcoder.plain_words import in_words
+from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, carried_columns
+from dreamcoder.reports.legend import legend, typing_note
 from dreamcoder.scheme import codes
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
 
 CITATIONS = {
     "Cite: the system": "Hall, C. S., & Van de Castle, R. L. (1966). "
@@ -33,32 +39,28 @@ NAMES_PER_SERIES = 30
 #: The lines of About that tell how the codes were made, which a rebuilt workbook keeps.
 CODING_LINES = (
     *("Input", "Sample", "Shard", "Cast list", "Model", "Base model", "Scheme", "Backend"),
-    *("Dreamer's age", "Review below confidence"),
+    *("Dreamer's age", "Review below confidence", "Coded badly by the model"),
 )
 
 _MOST_GROUPS = 3000
+_TEXT_WIDTH, _PIECE = 70, 1200
+_LONG_REPORTS = "Long reports"
 _CHECKSUM = "Checksum of the codes"
 _DERIVED = (
-    "Derived from the Dreams sheet when this file was written, before corrections. "
+    f"{DERIVED} when this file was written, before corrections. "
     "Correct codes there, then rebuild this sheet with: dreamcoder stats FILE -o NEW.xlsx"
 )
 _MARKS = {("status", REVIEW): "FFF2CC", ("status", SKIPPED): "E7E6E6"}
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,9}|-?(?:0|[1-9]\d{0,6})\.\d{0,7}[1-9]")
-_STATUSES = {
-    "ok": "Coded by the model, with no doubt raised. It can still be wrong.",
-    "review: ...": "Coded, but worth a look first (yellow). Counted in the statistics.",
-    "checked": "Type this once you have verified a row. Only such rows serve to train or evaluate.",
-    "skipped: ...": "Not coded (grey), and in no statistic. To code it yourself, type 'checked'.",
-}
 
 
 def checksum(coded: Sequence[CodedDream]) -> str:
     """Changes with the codes, but not with the order of the rows or the way codes are typed."""
-    rows = sorted(
-        repr((row.dream.series, row.dream.id, sorted(item.written for item in row.coding.items)))
-        for row in coded
-        if row.coding
-    )
+
+    def labels(coding: Coding) -> list[str]:
+        return sorted(label(CATEGORIES[n], code) for n, own in coding.codes.items() for code in own)
+
+    rows = sorted(repr((r.dream.series, r.dream.id, labels(r.coding))) for r in coded if r.coding)
     return "sha256:" + hashlib.sha256("\n".join(rows).encode()).hexdigest()[:16]
 
 
@@ -69,7 +71,7 @@ def is_stale(path: Path, coded: Sequence[CodedDream]) -> bool:
 
 def check_replaceable(path: Path) -> None:
     """A workbook is rebuilt in place only if that loses none of the user's own sheets."""
-    if own := [title for title in sheet_titles(path) if title not in OWN_SHEETS]:
+    if own := users_sheets(path):
         raise DreamcoderError(
             f"Rewriting {path} would lose its sheets {listing(own)}. Give the output another name."
         )
@@ -78,17 +80,22 @@ def check_replaceable(path: Path) -> None:
 def write_coded_workbook(
     path: Path, coded: Sequence[CodedDream], study: Study | None, about: Mapping[str, object]
 ) -> None:
-    sheets = [_record(coded), _characters(coded), _emotions(coded), _summary(study)]
+    found = {name for row in coded if row.coding for name in row.coding.codes}
+    with_events = not found.isdisjoint(EVENTS)
+    sheets = [_record(coded, with_events), _characters(coded), _emotions(coded)]
+    sheets += [*([_events(coded)] if with_events else []), _summary(study)]
     names = frequent_names(coded, NAMES_PER_SERIES)
     sheets.append(Sheet("Names", NAME_COLUMNS, names, _DERIVED))
-    lines = {**about, _CHECKSUM: checksum(coded), "Norms": NORMS_NOTE}
-    write_workbook(path, [*sheets, about_sheet(lines | dict(_legend()))])
+    lines = {**about, **_categories(coded), _CHECKSUM: checksum(coded), "Norms": NORMS_NOTE}
+    write_workbook(path, [*sheets, *_long_reports(coded), about_sheet(lines | legend())])
 
 
 def write_blank_workbook(
     path: Path, coded: Sequence[CodedDream], about: Mapping[str, object]
 ) -> None:
-    write_workbook(path, [_record(coded), about_sheet({**about, **dict(_legend())})])
+    write_workbook(
+        path, [_record(coded, True), *_long_reports(coded), about_sheet({**about, **legend()})]
+    )
 
 
 def about_sheet(lines: Mapping[str, object]) -> Sheet:
@@ -98,18 +105,16 @@ def about_sheet(lines: Mapping[str, object]) -> Sheet:
     )
 
 
-def _legend() -> Iterator[tuple[str, str]]:
-    def spelt(symbols: Mapping[str, str]) -> str:
-        return ", ".join(f"{symbol} {word}" for symbol, word in symbols.items())
-
-    yield "How to correct", "Retype 'characters' and 'emotions' on the Dreams sheet."
-    yield "A character", "Status, gender, identity and age: 1FMA is the dreamer's adult mother."
-    yield from ((f"Legend: {name}", spelt(symbols)) for name, symbols in codes.CLASSES.items())
-    yield "Legend: not human", f"Status, then {spelt(codes.NON_HUMANS)}."
-    yield "An emotion", "Who feels it, then what: D AP. D is the dreamer; D+1FKA is two together."
-    yield "Legend: emotion", spelt(codes.EMOTIONS)
-    yield "Confidence", "From 0 to 1: the model's probability for the whole row, or for one code."
-    yield from ((f"Status {status}", meaning) for status, meaning in _STATUSES.items())
+def _categories(coded: Sequence[CodedDream]) -> dict[str, object]:
+    codings = [row.coding for row in coded if row.coding]
+    counts = {c.label: sum(name in k.codes for k in codings) for name, c in CATEGORIES.items()}
+    some = [
+        name if count == len(codings) else f"{name} ({count:,} of {len(codings):,} reports)"
+        for name, count in counts.items()
+        if count
+    ]
+    absent = [name for name, count in counts.items() if not count]
+    return {"Categories coded": ", ".join(some) or "none", "Not coded": ", ".join(absent) or "none"}
 
 
 def _as_number(cell: object) -> object:
@@ -119,46 +124,87 @@ def _as_number(cell: object) -> object:
     return cell
 
 
-def _record(coded: Sequence[CodedDream]) -> Sheet:
-    header, own = table_header(coded), len(CONTRACT)
-    rows = [[*row[:own], *map(_as_number, row[own:])] for row in table_rows(coded, header)]
-    widths = {"text": 70, "characters": 22, "emotions": 18, "evidence": 45, "status": 22}
+def _record(coded: Sequence[CodedDream], with_events: bool) -> Sheet:
+    """Where events are in use they stand beside the emotions, since people correct them there."""
+    header, carried = table_header(coded), carried_columns(coded)
+    names = {name: name for name in CONTRACT} | event_names(carried)
+    if with_events:
+        first = ("series", "id", "text", *CATEGORIES, EVIDENCE, EVENT_EVIDENCE)
+        header = list(dict.fromkeys([*(names[role] for role in first), *header]))
+    numeric = [name in carried for name in header]
+    rows = [
+        [_as_number(cell) if own else cell for cell, own in zip(row, numeric, strict=True)]
+        for row in table_rows(coded, header)
+    ]
+    widths = {names[name]: 18 if c.parties == 2 else 14 for name, c in EVENTS.items()}
+    widths |= {"text": _TEXT_WIDTH, "characters": 22, "emotions": 18, "status": 22}
+    widths |= {EVIDENCE: 45, names[EVENT_EVIDENCE]: 45}
     formats = {"series": "@", "id": "@", "confidence": "0.000"}
-    return Sheet(RECORD_SHEET, header, rows, "", widths, formats, _MARKS, frozen_columns=2)
+    notes: dict[tuple[int | None, str], str] = {
+        (None, names[name]): typing_note(category) for name, category in CATEGORIES.items()
+    }
+    for index, row in enumerate(coded):
+        if not shows_whole(row.dream.text, _TEXT_WIDTH):
+            notes[index, "text"] = f"Too long for a row. See all of it on '{_LONG_REPORTS}'."
+    return Sheet(RECORD_SHEET, header, rows, "", widths, formats, _MARKS, 2, notes=notes)
 
 
-def _codes_sheet(title: str, middle: list[str], rows: list[list[object]]) -> Sheet:
+def _long_reports(coded: Sequence[CodedDream]) -> list[Sheet]:
+    """A sheet, if one is needed, where each report that a row can't show runs over several."""
+    rows = [
+        [row.dream.series, row.dream.id, piece]
+        for row in coded
+        if not shows_whole(row.dream.text, _TEXT_WIDTH)
+        for paragraph in row.dream.text.splitlines()
+        for piece in textwrap.wrap(paragraph, _PIECE, break_on_hyphens=False)
+    ]
+    heading = f"{DERIVED}: the reports that are too long to show there, for reading only."
+    sheet = Sheet(_LONG_REPORTS, ["series", "id", "text"], rows, heading, {"text": 110})
+    return [sheet] if rows else []
+
+
+def _codes_sheet(
+    title: str,
+    coded: Sequence[CodedDream],
+    categories: Iterable[Category],
+    middle: list[str],
+    cells: Callable[[Category, Code, Coding], Sequence[object]],
+) -> Sheet:
+    """A row for each code. `cells` gives its columns of `middle`."""
+    rows = [
+        [
+            *(row.dream.series, row.dream.id, *cells(category, code, row.coding)),
+            *(code.own_evidence, code.confidence and round(code.confidence, 3), row.status),
+        ]
+        for row in coded
+        if row.coding
+        for category in categories
+        for code in row.coding.codes.get(category.name, ())
+    ]
     header = ["series", "id", *middle, "evidence", "confidence", "status"]
     return Sheet(title, header, rows, _DERIVED, formats={"confidence": "0.000"}, marks=_MARKS)
 
 
 def _characters(coded: Sequence[CodedDream]) -> Sheet:
-    rows: list[list[object]] = [
-        [
-            *(row.dream.series, row.dream.id, c.symbol, *codes.class_words(c.symbol)),
-            *(c.evidence, c.confidence and round(c.confidence, 3), row.status),
-        ]
-        for row in coded
-        for c in (row.coding.characters if row.coding else ())
-    ]
-    return _codes_sheet("Characters", ["code", "number", "gender", "identity", "age"], rows)
+    def cells(_: Category, code: Code, __: Coding) -> list[str]:
+        return [code.symbol, *codes.class_words(code.symbol)]
+
+    middle = ["code", "number", "gender", "identity", "age"]
+    return _codes_sheet("Characters", coded, [CHARACTERS], middle, cells)
 
 
 def _emotions(coded: Sequence[CodedDream]) -> Sheet:
-    rows: list[list[object]] = [
-        [
-            *(row.dream.series, row.dream.id, e.written, codes.EMOTIONS[e.symbol]),
-            *(
-                codes.describe(e.parties[0]),
-                e.evidence,
-                e.confidence and round(e.confidence, 3),
-                row.status,
-            ),
-        ]
-        for row in coded
-        for e in (row.coding.codes.get("emotions", ()) if row.coding else ())
-    ]
-    return _codes_sheet("Emotions", ["code", "emotion", "who"], rows)
+    def cells(_: Category, code: Code, __: Coding) -> list[str]:
+        return [code.written, codes.EMOTIONS[code.symbol], codes.describe(code.parties[0])]
+
+    return _codes_sheet("Emotions", coded, [EMOTIONS], ["code", "emotion", "who"], cells)
+
+
+def _events(coded: Sequence[CodedDream]) -> Sheet:
+    def cells(category: Category, code: Code, coding: Coding) -> list[str]:
+        return [category.label, code.written, in_words(category.name, code, coding)]
+
+    return _codes_sheet("Events", coded, EVENTS.values(), ["category", "code", "in words"], cells)
 
 
 def _summary(study: Study | None) -> Sheet:

@@ -65,10 +65,11 @@ def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
 
 def how_to_type(category: Category) -> str:
     """What one code is made of, and an example of a cell."""
-    symbol = " and ".join(category.classes)
+    *first, last = category.classes or [""]
+    symbol = f"{', '.join(first)} and {last}" if first else last
     parts = [
         [f"the {symbol}"],
-        ["who it happens to", symbol and f"the {symbol}"],
+        ["whose it is", symbol and f"the {symbol}"],
         ["who does it", f"the {symbol}", "to whom"],
     ][category.parties]
     return f"{', then '.join(filter(None, parts))}, as in '{category.example}'"

@@ -5,8 +5,8 @@ from pathlib import Path
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, with_role
+from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.reading import read_table
 from dreamcoder.scheme.notation import NotationError, read_character
 
 

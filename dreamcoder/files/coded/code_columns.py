@@ -16,8 +16,6 @@ from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)
 #: The columns that end every coded table.
 EVENT_COLUMNS = (*EVENTS, EVENT_EVIDENCE)
-#: What a cell says where a program had no value for it.
-MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 
 _PREFIX = "hvdc"
 _CODE = re.compile(r"\b(?:[1-8][a-z]{3}|(?-i:AN|AP|SD|CO|HA))\b", re.IGNORECASE)
@@ -39,9 +37,12 @@ def _namesakes(names: Sequence[str], role: str) -> list[tuple[int, str]]:
     return [(m[1].count(_PREFIX), name) for name in names if (m := pattern.fullmatch(normal(name)))]
 
 
-def has_codes(table: Table) -> bool:
+def holds_codes(table: Table, options: ReadOptions) -> int:
+    """Whether a sheet could be the one with the codes."""
+    if given := options.characters_column or options.emotions_column:
+        return bool(find_name(table.header, given.split(",")[0]))
     return any(with_role(table.header, name) for name in CATEGORIES if name not in EVENTS) or any(
-        _holds_codes(table, column, category)
+        _in_notation(table, column, category)
         for name, category in EVENTS.items()
         for column in with_role(table.header, name)
     )
@@ -88,7 +89,7 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
         if role in found:
             continue
         alike = {
-            name: _holds_codes(table, name, category)
+            name: _in_notation(table, name, category)
             for name in names
             if has_role(name.rstrip("0123456789"), role)
         }
@@ -108,12 +109,12 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
     return found
 
 
-def _holds_codes(table: Table, name: str, category: Category) -> bool | None:
+def _in_notation(table: Table, name: str, category: Category) -> bool | None:
     """Whether most of what a column says is in the notation. None where it says nothing."""
     cells = table.column(name)
     if any(isinstance(cell, list) and all(isinstance(i, dict) for i in cell) for cell in cells):
         return True
-    typed = {cell_text(cell).strip().lower() for cell in cells} - MISSING - {""}
+    typed = {cell_text(cell).strip().lower() for cell in cells} - columns.MISSING - {""}
     signs = []
     for cell in typed - {NOT_CODED}:
         try:
@@ -129,7 +130,7 @@ def _column(table: Table, role: str, given: str | None) -> str | None:
     """Several names, with commas between them, are joined into a new column of the table."""
     if not given or "," not in given or given in table.header:
         return columns.pick(table, role, given, [])
-    names = [table.named(name.strip(), f"--{role}-column") for name in given.split(",")]
+    names = [columns.named(table, name.strip(), f"--{role}-column") for name in given.split(",")]
     parts = zip(*map(table.column, names), strict=True)
     joined = ["; ".join(cell_text(cell) for cell in cells if not is_blank(cell)) for cells in parts]
     table.rows = [(n, [*cells, cell]) for (n, cells), cell in zip(table.rows, joined, strict=True)]

@@ -34,7 +34,7 @@ def table_coded(
     used = [name for name in record.values() if name not in objects]
     dreams = table_dreams(table, stem, options, note, text=text, record=used, tell_age=need_text)
     default = codes.MERGED if columns.is_released_corpus(table) else codes.FULL
-    reader = RowReader(table, record, options.input_scheme or default)
+    reader = RowReader(table, record, options.input_scheme or default, options.empty_rows == "none")
     places = {role: table.header.index(name) for role, name in record.items()}
     screen = "status" not in record and any(dream.text for dream in dreams)
     coded = []

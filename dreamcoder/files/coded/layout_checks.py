@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from dreamcoder.errors import DreamcoderError, Note, listing, plural
-from dreamcoder.files.coded.code_columns import MISSING
+from dreamcoder.errors import WARNING, DreamcoderError, Note, listing, plural
 from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.layout.columns import MISSING
 from dreamcoder.files.layout.names import find_name
 from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme import codes
@@ -87,8 +87,9 @@ def without_untouched_events(name: str, coded: list[CodedDream], note: Note) -> 
                 count += 1
     if count:
         note(
-            f"{name}: no event, setting or body part is typed in {plural(count, 'coded row')}, so "
-            "these count as not coded there. If that is wrong, type their settings (NS for none)."
+            f"{WARNING}{name}: no event, setting or body part is typed in "
+            f"{plural(count, 'coded row')}, so these count as not coded there. "
+            "If that is wrong, type their settings (NS for none)."
         )
     return coded
 
@@ -102,7 +103,7 @@ def warn_of_an_empty_column(name: str, coded: Sequence[CodedDream], note: Note) 
             empty.append(category.label)
     if empty:
         note(
-            f"{name}: no row has any {' or '.join(empty)}, which counts as none. "
+            f"{WARNING}{name}: no row has any {' or '.join(empty)}, which counts as none. "
             "Delete the column of any that wasn't coded."
         )
 
@@ -124,11 +125,11 @@ def warn_of_slips(
         if others and CHARACTERS.name in row.coding.codes:
             absent.append(f"{place} ({', '.join(others)})")
     if impossible:
-        note(f"Warning: {name} has codes that can't be, which still count: {listing(impossible)}.")
+        note(f"{WARNING}{name} has codes that can't be, which still count: {listing(impossible)}.")
     if absent:
         note(
-            f"Warning: {name} has emotions or events of someone who isn't among the characters, "
-            f"which still count: {listing(absent)}."
+            f"{WARNING}{name} has emotions or events of someone who isn't among the "
+            f"characters, which still count: {listing(absent)}."
         )
 
 
@@ -136,6 +137,6 @@ def warn_if_merged(name: str, coded: Sequence[CodedDream], note: Note) -> None:
     found = [c.symbol for row in coded if row.coding for c in row.coding.characters]
     if len(found) >= _ENOUGH_CODES and all(codes.merge(c) == c for c in set(found)):
         note(
-            f"{name} has no symbol outside the merged scheme. If it is merged, family and friends "
+            f"{WARNING}{name} has no symbol outside the merged scheme. If it is merged, family and friends "
             "percent are wrong: settle it with --input-scheme merged or --input-scheme full."
         )

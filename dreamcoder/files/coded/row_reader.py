@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.coded.code_columns import MISSING, STATUS
+from dreamcoder.files.coded.code_columns import STATUS
 from dreamcoder.files.coded.evidence_cell import (
     EVIDENCE,
     HOLDS,
@@ -18,6 +18,7 @@ from dreamcoder.files.coded.evidence_cell import (
 )
 from dreamcoder.files.coded.json_codes import from_object, read_confidence
 from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.layout.columns import MISSING
 from dreamcoder.records import CHECKED, EDITED, OK, SKIPPED, Code, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, Category
 from dreamcoder.scheme.codes import FULL, MERGED, NO_SETTING
@@ -29,11 +30,15 @@ Cells = Mapping[str, object]
 
 @dataclass(frozen=True)
 class RowReader:
-    """`record` has the table's name for each column. `scheme` is for rows that name none."""
+    """`record` has the table's name for each column. `scheme` is for rows that name none.
+
+    `empty_is_none` is the user's word that a row with only missing values has no codes.
+    """
 
     table: Table
     record: Mapping[str, str]
     scheme: str
+    empty_is_none: bool
 
     def read(self, dream: Dream, number: int, cells: Cells) -> CodedDream:
         def field(role: str, parse: Callable[..., T], *more: object) -> T:
@@ -105,7 +110,8 @@ class RowReader:
         }
         if any(_says(typed[name]) not in ("", NOT_CODED) for name in typed.keys() - missing):
             return False
-        return "status" in cells or missing >= (typed.keys() - EVENTS.keys() or typed.keys())
+        main = typed.keys() - EVENTS.keys() or typed.keys()
+        return "status" in cells or (missing >= main and not self.empty_is_none)
 
     def _error(self, number: int, role: str, problem: str) -> DreamcoderError:
         return DreamcoderError(

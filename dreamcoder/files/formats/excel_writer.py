@@ -15,12 +15,17 @@ from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.output import atomically
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_WIDEST, _LINE_HEIGHT, _MOST_LINES = 60, 15, 14
+_WIDEST, _LINE_HEIGHT = 60, 15
+_MOST_LINES = 27  # Excel's tallest row is 409 points.
 
 
 @dataclass
 class Sheet:
-    """`heading` stands above the header. `marks` colours rows by how a column's text begins."""
+    """`heading` stands above the header. `marks` colours rows by how a column's text begins.
+
+    `notes` show on pointing at a cell: each is under its row's index, None for the header, and
+    its column's name.
+    """
 
     title: str
     header: Sequence[str]
@@ -31,6 +36,7 @@ class Sheet:
     marks: Mapping[tuple[str, str], str] = field(default_factory=dict)
     frozen_columns: int = 0
     filtered: bool = True
+    notes: Mapping[tuple[int | None, str], str] = field(default_factory=dict)
 
 
 def _escaped(text: str) -> str:
@@ -81,8 +87,14 @@ def _lines(cell: object, width: int) -> int:
     return sum(math.ceil(len(part) / max(width - 2, 1)) or 1 for part in parts)
 
 
+def shows_whole(text: str, width: int) -> bool:
+    """Whether a row can be tall enough for the text in a column of this width."""
+    return _lines(text, width) <= _MOST_LINES
+
+
 def _fill(page: Any, sheet: Sheet) -> None:
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.comments import Comment
     from openpyxl.formatting.rule import FormulaRule
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter as letter
@@ -93,9 +105,11 @@ def _fill(page: Any, sheet: Sheet) -> None:
             setattr(cell, name, value)
         return cell._style  # type: ignore[attr-defined]
 
-    def styled(value: object, look: Any) -> Any:
+    def styled(value: object, look: Any, note: str | None = None) -> Any:
         cell: Any = WriteOnlyCell(page)
         cell._style = copy(look)
+        if note:
+            cell.comment = Comment(note, "dreamcoder", 40 + 20 * _lines(note, 55), 420)
         if isinstance(value, list | dict) or getattr(value, "tzinfo", None):
             value = cell_text(value)
         cell.value = (_escaped(value) or None) if isinstance(value, str) else value
@@ -127,7 +141,7 @@ def _fill(page: Any, sheet: Sheet) -> None:
         font=Font(name="Calibri", size=11, bold=True, color="FFFFFF"),
         fill=PatternFill("solid", fgColor="2F4F6F"),
     )
-    page.append([styled(name, label) for name in sheet.header])
+    page.append([styled(name, label, sheet.notes.get((None, name))) for name in sheet.header])
     wrapped = Alignment("left", "top", wrap_text=True)
     looks = [
         style(alignment=wrapped, number_format=sheet.formats.get(name, "General"))
@@ -137,4 +151,5 @@ def _fill(page: Any, sheet: Sheet) -> None:
         # Not every program fits a row to its wrapped text when it opens a file.
         if (lines := max(map(_lines, row, widths))) > 1:
             page.row_dimensions[number].height = _LINE_HEIGHT * min(lines, _MOST_LINES)
-        page.append([styled(value, look) for value, look in zip(row, looks, strict=True)])
+        notes = (sheet.notes.get((number - top - 1, name)) for name in sheet.header)
+        page.append([styled(*cell) for cell in zip(row, looks, notes, strict=True)])

@@ -1,6 +1,9 @@
 """The dreamer's age group, from a word, DreamBank's letter or an age in years."""
 
 import re
+from collections.abc import Sequence
+
+from dreamcoder.errors import Note, plural, warning
 
 _GROUPS = {
     "adult": ("adult", "adults", "young adult", "older adult", "a", "ya", "y"),
@@ -28,3 +31,17 @@ def age_group(value: str) -> str | None:
         for age in map(int, filter(None, match.groups()))
     }
     return groups.pop() if len(groups) == 1 else None
+
+
+def warn_of_young_dreamers(
+    name: str, ages: Sequence[str], note: Note, *, asked: bool = False
+) -> None:
+    """An age changes the coding, and a survey's choice codes look just like years."""
+    children, teenagers = ages.count("child"), ages.count("teenager")
+    if children or teenagers:
+        line = (
+            f"{name}: the dreamers of {plural(children, 'row')} are taken as children and of "
+            f"{teenagers:,} as teenagers, which changes the coding. If those aren't their ages, "
+            "add --dreamer-age adult, or name another column with --age-column."
+        )
+        note(line if asked else warning(line))

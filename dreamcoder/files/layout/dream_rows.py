@@ -1,12 +1,20 @@
 """The rows of a table as dreams."""
 
+import shlex
 import unicodedata
+from itertools import pairwise
 
-from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.errors import WARNING, DreamcoderError, Note, listing, plural, warning
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout import columns
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import Dream
+
+
+def rows_as_dreams(table: Table, stem: str, options: ReadOptions, note: Note) -> list[Dream]:
+    """The reports of a table. Any codes in it are ordinary columns."""
+    text = columns.text_column(table, options.text_column, []) if table.rows else None
+    return table_dreams(table, stem, options, note, text=text, record=[])
 
 
 def table_dreams(
@@ -22,11 +30,13 @@ def table_dreams(
     """A dream for each row. `record` names the columns that hold codes, which aren't carried."""
     if not table.rows:
         raise DreamcoderError(f"{table.name} has a header but no rows. Check that it was saved.")
-    named_id = options.id_column and table.named(options.id_column, "--id-column")
+    named_id = options.id_column and columns.named(table, options.id_column, "--id-column")
     series = columns.pick(table, "series", options.series_column, [text, named_id])
     ident = columns.pick(table, "id", options.id_column, [text, series])
     chosen = {"reports": text, "series": series, "ids": ident}
-    table.tell(note)
+    for line in table.notes:
+        plain = f"{table.name}: {line.removeprefix(WARNING)}"
+        note(warning(plain) if line.startswith(WARNING) else plain)
     sources = [f"{role} from '{name}'" for role, name in chosen.items() if name]
     if sources:
         note(f"{table.name}: {', '.join(sources)}.")
@@ -42,6 +52,12 @@ def table_dreams(
     names = [name.strip() for name in cells(series, [stem] * count)]
     _warn_of_series(table.name, names, note)
     ids = cells(ident, [str(number) for number in range(1, count + 1)])
+    if ident and not options.id_column and (number := _restarting(table, names, ids)):
+        line = (
+            f"{table.name}: '{ident}' repeats while '{number}' starts again, so it seems to be the "
+            f"dreamer. Their dreams are pooled unless you add --series-column {shlex.quote(ident)}."
+        )
+        note(warning(line))
     ages = columns.read_ages(table, options, note if tell_age else lambda _: None)
     return [
         Dream(
@@ -59,15 +75,37 @@ def table_dreams(
     ]
 
 
+def _restarting(table: Table, series: list[str], ids: list[str]) -> str | None:
+    """The column, if there is one, that counts up under each id and starts again under another."""
+    rows_of: dict[tuple[str, str], list[int]] = {}
+    for index, key in enumerate(zip(series, ids, strict=True)):
+        rows_of.setdefault(key, []).append(index)
+    if len(rows_of) in (1, len(ids)):
+        return None
+    for name in table.header:
+        cells = [cell_text(cell).strip() for cell in table.column(name)]
+        if all(cell.isdecimal() and len(cell) < 9 for cell in cells):
+            runs = [[int(cells[index]) for index in rows] for rows in rows_of.values()]
+            counts_up = all(a < b for run in runs for a, b in pairwise(run))
+            if counts_up and len(set(zip(series, cells, strict=True))) < len(cells):
+                return name
+    return None
+
+
 def _warn_of_series(table: str, names: list[str], note: Note) -> None:
     if empty := names.count(""):
-        note(
+        line = (
             f"{table}: the series is empty in {plural(empty, 'row')}, which count as a series of "
             "their own. If they belong to the series above them, fill it in."
         )
+        note(warning(line))
     spellings: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
         key = unicodedata.normalize("NFKC", name).casefold().strip(".,;:'").lstrip("0")
         spellings.setdefault("".join(key.split()), []).append(name)
     if alike := [" and ".join(group) for group in spellings.values() if len(group) > 1]:
-        note(f"{table}: these count as different series: {listing(alike, 5)}. Respell any slip.")
+        note(
+            warning(
+                f"{table}: these count as different series: {listing(alike, 5)}. Respell any slip."
+            )
+        )

@@ -1,0 +1,44 @@
+"""What a workbook tells its reader of the codes and how to type them."""
+
+from dreamcoder.scheme import codes
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, Category, Words
+from dreamcoder.scheme.notation import NOT_CODED, how_to_type
+
+_STATUSES = {
+    "ok": "Coded by the model, with no doubt raised. It can still be wrong.",
+    "review: ...": "Coded, but worth a look first (yellow). Counted in the statistics.",
+    "checked": "Type this once you have verified a row. Only such rows serve to train or evaluate.",
+    "skipped: ...": "Not coded (grey), and in no statistic. To code it yourself, type 'checked'.",
+}
+_WHO = "D is the dreamer, Q someone unidentified, and D+1FKA two together."
+_EMPTY = f"In a coded row, an empty cell means none. Type '{NOT_CODED}' if you didn't look."
+
+
+def _spelt(symbols: Words) -> str:
+    return ", ".join(f"{symbol} {word}" for symbol, word in symbols.items())
+
+
+def _symbols(category: Category) -> dict[str, str]:
+    lines = {name: _spelt(symbols) for name, symbols in category.classes.items()}
+    if category is CHARACTERS:
+        return lines | {"not human": f"the status, then {_spelt(codes.NON_HUMANS)}"}
+    return lines | ({"or": _spelt(category.other_symbols)} if category.other_symbols else {})
+
+
+def _how(category: Category) -> list[str]:
+    symbols = (f"{name.capitalize()}: {spelt}." for name, spelt in _symbols(category).items())
+    return [f"Type {how_to_type(category)}.", *symbols]
+
+
+def typing_note(category: Category) -> str:
+    return "\n".join([*_how(category), *([_WHO] if category.parties else []), _EMPTY])
+
+
+def legend() -> dict[str, object]:
+    return {
+        "How to correct": f"Retype the codes on the Dreams sheet. {_EMPTY}",
+        "Who": _WHO,
+        **{f"Legend: {c.label}": "\n".join(_how(c)) for c in CATEGORIES.values()},
+        "Confidence": "From 0 to 1: the model's probability for the whole row, or for one code.",
+        **{f"Status {status}": meaning for status, meaning in _STATUSES.items()},
+    }

@@ -1,0 +1,46 @@
+"""What the first release's model makes of the awkward reports in tests/inputs."""
+
+import json
+import logging
+
+import dreamcoder
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import read_dreams
+from tests.helpers import FIRST_RELEASE, INPUTS, quiet, write_csv
+
+
+def read(name):
+    return read_dreams([INPUTS / name], ReadOptions(), quiet)
+
+
+def test_awkward_reports(tmp_path, caplog):
+    texts = [
+        read("diary_missing_codes.csv")[12].text,
+        *(dream.text for dream in read("german.tsv")),
+        read("released_corpus_layout.csv")[0].text,
+        read("hostile_text.csv")[1].text,
+        "Baby kept me up so I didn't dream",
+    ]
+    rows = [["dreamer", "text"], *([name, t] for name, t in zip("aAbbbb", texts, strict=True))]
+    coded = dreamcoder.annotate(write_csv(tmp_path / "d.csv", rows), model=FIRST_RELEASE)
+    feeling, german, english, marked_up, hostile, doubtful = coded.fillna("").itertuples()
+    assert feeling.emotions == "D AP"
+    assert (german.status, german.characters) == ("skipped: not English", "")
+    assert english.characters == "1FMA; 1MOA"
+    assert "<" not in marked_up.evidence
+    assert "1FMA" in hostile.characters
+    assert "may be no report" in doubtful.status
+    warnings = [r.message for r in caplog.records if r.levelno == logging.WARNING]
+    assert any("different series: a and A" in line for line in warnings)
+    assert not any("reports from" in line for line in warnings)
+
+
+def test_evaluate_and_train_read_hand_codes(run, tiny_base):
+    path = INPUTS / "hand_coded.csv"
+    scored = run("evaluate", path, "--model", FIRST_RELEASE, "--format", "json")
+    scores = json.loads(scored.out)["scores"]
+    assert (scores["character"]["gold"], scores["emotion"]["gold"]) == (5, 3)
+    assert scores["character"]["f1"] >= 60
+    said = run("train", path, "-o", "model", "--base", tiny_base).err
+    assert "5 characters and 3 emotions" in said
+    assert "Tied 8 codes to words; 0 could not be tied" in said
