@@ -371,3 +371,8 @@ def test_the_three_steps_import_only_those_before_them():
                 r"from dreamcoder\.files(?:\.| import )(\w+)", path.read_text("utf-8")
             )
             assert set(imported).isdisjoint(steps[index + 1 :]), path
+
+
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path):
+    rows = [["id", "text"], ["1", "凑钓堪沪" * 10], ["2", STATION], ["3", SNOW]]
+    assert read(write_csv(tmp_path / "d.csv", rows))[0][2] == rows[1][1]

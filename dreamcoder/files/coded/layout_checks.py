@@ -137,6 +137,6 @@ def warn_if_merged(name: str, coded: Sequence[CodedDream], note: Note) -> None:
     found = [c.symbol for row in coded if row.coding for c in row.coding.characters]
     if len(found) >= _ENOUGH_CODES and all(codes.merge(c) == c for c in set(found)):
         note(
-            f"{WARNING}{name} has no symbol outside the merged scheme. If it is merged, family and friends "
-            "percent are wrong: settle it with --input-scheme merged or --input-scheme full."
+            f"{WARNING}{name} has no symbol outside the merged scheme. If it is merged, family and "
+            "friends percent are wrong: settle it with --input-scheme merged or full."
         )

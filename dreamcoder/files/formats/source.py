@@ -50,7 +50,8 @@ def read_text(path: Path, encoding: str | None, note: Note) -> str:
         except (LookupError, UnicodeError) as error:
             raise DreamcoderError(f"Can't read {name} as {encoding}. {_ADVICE}") from error
     # Without the list, short Windows files are garbled. The threshold lets control codes pass.
-    match = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1.0)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise DreamcoderError(f"{name} is damaged, or is not text in a usual encoding. {_ADVICE}")
     if match.encoding != "utf_8" and not data.isascii():

@@ -83,7 +83,7 @@ def _restarting(table: Table, series: list[str], ids: list[str]) -> str | None:
     if len(rows_of) in (1, len(ids)):
         return None
     for name in table.header:
-        cells = [cell_text(cell).strip() for cell in table.column(name)]
+        cells = [cell_text(cell).strip().removesuffix(".0") for cell in table.column(name)]
         if all(cell.isdecimal() and len(cell) < 9 for cell in cells):
             runs = [[int(cells[index]) for index in rows] for rows in rows_of.values()]
             counts_up = all(a < b for run in runs for a, b in pairwise(run))
