@@ -1,6 +1,7 @@
 """A model's measured errors: how they get into its manifest, and what `stats` makes of them."""
 
 import json
+import math
 import shutil
 from pathlib import Path
 
@@ -27,7 +28,9 @@ def lab(tmp_path):
     folder = shutil.copytree(FIRST_RELEASE, tmp_path / "lab")
     content = json.loads((folder / "manifest.json").read_text())
     error = {"h": 0.2, "low": 0.1, "high": 0.3, "series": {"a": {"h": 0.5}}}
-    content |= {"name": "lab", "errors": {"animal": error}}
+    rate = {"h": 0.1, "low": 0.0, "high": math.log(2), "series": {}}
+    errors = {"animal": error, "per_dream:characters": rate}
+    content |= {"name": "lab", "errors": errors, "scores": {"characters": 70, "emotions": 31.2}}
     (folder / "manifest.json").write_text(json.dumps(content))
     return ModelFolder.open(folder)
 
@@ -40,7 +43,7 @@ def lab(tmp_path):
         (0.3, 0.5, "hand", "beyond model error"),
         (0.3, 0.5, "model", "beyond model error"),
         (0.95, 0.5, "hand", "beyond model error"),
-        (0.5, 0.5, "hand", "inconclusive"),
+        (0.5, 0.5, "hand", "no clear difference"),
     ],
 )
 def test_the_error_has_a_size_and_a_direction(run, lab, by_model, by_hand, against, verdict):
@@ -64,22 +67,66 @@ def test_checked_rows_carry_no_model_error(run, lab):
     assert [verdict(n) for n in (0, 360, 400)] == ["inconclusive", "beyond model error", ""]
 
 
-def test_one_model_on_both_sides_gets_a_warning_only(run, lab):
+def test_one_models_errors_on_two_sides_do_not_cancel(run, lab):
+    def compared(animals, checked):
+        coded = rows("a", animals, lab.manifest.coder)
+        for row in coded[:checked]:
+            row[5] = "checked"
+        write_csv("t.csv", [HEADER, *coded, *rows("b", 0.5, lab.manifest.coder)])
+        result = run("stats", "t.csv", "--against", "b", "--model", "lab", "--format", "csv")
+        row = result.row("animal", "a")
+        return row["against_verdict"], *(float(row[f"against_error_{e}"]) for e in ("low", "high"))
+
+    assert compared(0.7, 0) == ("inconclusive", -0.5, 0.5)
+    assert compared(0.7, 1) == ("inconclusive", -0.5, pytest.approx(0.5 * 399 / 400))
+    assert compared(0.95, 0)[0] == "beyond model error"
+
+
+def test_checking_dreams_that_hold_nothing_gains_nothing(run, lab):
+    empty = [["a", -n, SNOW, "", "", "checked", lab.manifest.coder] for n in range(1, 400)]
+    write_csv("t.csv", [HEADER, *rows("a", 0.7, lab.manifest.coder), *empty])
+    row = run("stats", "t.csv", "--model", "lab", "--format", "csv").row("animal")
+    assert row["male_error_high"] == "0.5"
+
+
+@pytest.mark.parametrize(("each", "verdict"), [(2, "inconclusive"), (3, "beyond model error")])
+def test_the_error_of_a_rate_is_a_ratio(run, lab, each, verdict):
+    coded = [
+        ["a", n, SNOW, "; ".join(["1MKA"] * each), "D AP", "ok", lab.manifest.coder]
+        for n in range(200)
+    ]
+    write_csv("t.csv", [HEADER, *coded, *rows("hand", 0.5, "")])
+    result = run("stats", "t.csv", "--against", "hand", "--model", "lab", "--format", "csv")
+    row = result.row("per_dream:characters", "a")
+    assert (row["against_verdict"], float(row["against_error_high"])) == (verdict, pytest.approx(2))
+
+
+def test_a_weak_category_says_so_until_it_is_checked(run, lab):
     coder = lab.manifest.coder
-    write_csv("t.csv", [HEADER, *rows("a", 0.7, coder), *rows("b", 0.5, coder)])
-    result = run("stats", "t.csv", "--against", "b", "--format", "csv")
-    assert result.row("animal", "a")["against_verdict"] == ""
-    assert "One model coded both sides" in result.err
+    write_csv("t.csv", [HEADER, *rows("a", 0.5, coder), *rows("b", 0.5, coder, "checked")])
+    command = "stats", "t.csv", "--model", "lab"
+    result, caution = run(*command, "--format", "csv"), "the model codes emotions badly (F1 31)"
+    assert result.row("negative_emotions", "a")["caution"] == caution
+    assert result.row("emotion:AP", "a")["caution"] == caution
+    assert (
+        result.row("negative_emotions", "b")["caution"]
+        == result.row("animal", "a")["caution"]
+        == ""
+    )
+    assert "emotions (F1 31)" in result.err
+    assert f"Negative emotions *: {caution}" in run(*command, "-o", "s.xlsx").out
+    assert any(caution[1:] in str(row) for row in read_sheet("s.xlsx", "Paper table", 1))
 
 
 def test_the_shipped_errors_hold_for_the_shipped_model_alone(run):
-    shipped = ModelFolder.open().manifest
+    shipped = ModelFolder.open(FIRST_RELEASE).manifest
     assert list(shipped.errors) == [measure.key for measure in CORE]
     assert all(len(error["series"]) == 5 for error in shipped.errors.values())
-    write_csv("t.csv", [HEADER, *rows("a", 0.04, shipped.coder), *rows("b", 0.04, "lab 0123abcd")])
+    write_csv("t.csv", [HEADER, *rows("a", 0.015, shipped.coder), *rows("b", 0.04, "lab 0123abcd")])
     options = "stats", "t.csv", "--norms", "female"
     result = run(*options, "--format", "csv", "-o", "s.xlsx", "--plot", "h.svg")
     assert result.row("animal", "a")["female_verdict"] == "inconclusive"
+    assert result.row("animal", "b")["female_verdict"] == "no clear difference"
     assert result.row("male_female", "a")["female_verdict"] == "beyond model error"
     assert result.row("male_female", "b")["female_verdict"] == "error not measured"
     assert "--record-errors" in result.err

@@ -1,20 +1,33 @@
 """`stats`: counts, comparisons, groups and outputs."""
 
+import contextlib
+import datetime as dt
 import io
 import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.container import BarContainer
+from scipy.stats import ttest_rel
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
 
-from dreamcoder.analysis.comparison import Estimate, compare, estimates, holm
+from dreamcoder.analysis import plots
+from dreamcoder.analysis.comparison import Estimate, compare, estimates, holm, norms, value_interval
+from dreamcoder.analysis.corpus import Choice
 from dreamcoder.analysis.dates import periods
-from dreamcoder.analysis.measures import INDICATORS
+from dreamcoder.analysis.measures import INDICATORS, SECTIONS
+from dreamcoder.analysis.summary import Against, analyse
 from dreamcoder.errors import DreamcoderError
-from tests.helpers import SNOW, read_csv, write_csv
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import read_coded
+from tests.helpers import INPUTS, SAMPLES, SNOW, quiet, read_csv, read_sheet, write_csv
 
 
 @pytest.fixture
@@ -58,6 +71,8 @@ def test_interactions_in_a_small_xml(run):
         <fri><code>1&gt;</code><init>Q</init><rec>1MKA</rec></fri>
         <fail><char>D</char></fail></codings></dream>
         <dream><codings/></dream><dream><report>Not coded.</report></dream>
+        </collection><collection><id>y</id><dream><codings><succ><char>D</char></succ>
+        <gf><char>D</char></gf><mf><code>1</code><char>D</char></mf></codings></dream>
         </collection></dreambank>"""
     )
     result = run("stats", "d.xml", "--format", "csv")
@@ -70,11 +85,58 @@ def test_interactions_in_a_small_xml(run):
         "torso_anatomy": (1, 1),
         "indoor_setting": (0, 0),
         "dreams_with_striving": (1, 2),
-        "dreams_with_sexuality": (0, 2),
+        "dreams_with_success": (0, 2),
+        "dreams_with_sexuality": (0, 0),
+        "per_dream:body_parts": (1, 2),
     }
     assert {key: result.counts(key)["x"] for key in expected} == expected
-    assert (result.row("ac_index")["male_h"], result.row("ac_index")["male_z"]) == ("", "")
-    assert float(result.row("ac_index")["male_ratio"]) > 1
+    index = result.row("ac_index", "x")
+    assert (index["male_h"], index["male_z"]) == ("", "")
+    assert float(index["male_ratio"]) > 1
+
+
+def test_events_typed_by_hand(run):
+    result = run("stats", INPUTS / "hand_coded_events.csv", "--format", "csv")
+    expected = {
+        "ac_index": (4, 6),
+        "fc_index": (2, 6),
+        "aggressor": (0, 1),
+        "befriender": (1, 2),
+        "physical_aggression": (2, 4),
+        "bodily_misfortune": (1, 2),
+        "indoor_setting": (2, 4),
+        "dreams_with_success": (1, 4),
+        "per_dream:settings": (4, 4),
+    }
+    assert {key: result.counts(key)["ida"] for key in expected} == expected
+    for key in "sc_index", "self_negativity", "dreamer_involved_success", "dreams_with_striving":
+        assert (result.row(key)["value"], result.row(key)["note"]) == ("", "not coded")
+
+
+def test_the_norms_are_those_counted_from_dreambank(dreambank):
+    for row in read_csv(dreambank / "norms.csv"):
+        ours = norms({"norms-m": "male", "norms-f": "female"}[row["series"]])[row["indicator"]]
+        assert ours.counts == (int(row["numerator"]), int(row["denominator"]))
+        assert ours.error == float(row["standard_error"])
+
+
+@pytest.mark.parametrize(
+    ("sex", "dreams", "men", "sums"),
+    [("male", 500, (592, 873), (5_729, 18_986)), ("female", 491, (501, 1047), (5_894, 21_131))],
+)
+def test_the_norms_agree_with_each_other(sex, dreams, men, sums):
+    found = norms(sex)
+    assert list(found) == [measure.key for measure in INDICATORS]
+    assert found["male_female"].counts == men
+    assert tuple(map(sum, zip(*(e.counts for e in found.values()), strict=True))) == sums
+    assert {e.denominator for key, e in found.items() if key.startswith("dreams_with")} == {dreams}
+    assert found["ac_index"].counts == (
+        found["physical_aggression"].denominator,
+        found["animal"].denominator,
+    )
+    for estimate in found.values():
+        independent = (estimate.value * (1 - estimate.value) / estimate.denominator) ** 0.5
+        assert 0.8 < estimate.error / independent < 1.8
 
 
 def test_the_published_check_of_h():
@@ -104,6 +166,12 @@ def test_none_in_a_few_dreams_is_not_certainty():
     assert compare(none, Estimate(50, 1000, 0.007, 100)).p_resampled > 0.3
 
 
+def test_a_value_has_wilsons_interval_where_codes_are_independent():
+    for hits in 0, 7, 40:
+        found = value_interval(Estimate(hits, 40, 0, 10**7), False)
+        assert found == pytest.approx(proportion_confint(hits, 40, method="wilson"), abs=1e-6)
+
+
 def test_the_csv_contract_and_frequencies(stats):
     result = stats("--series", "P0")
     assert list(result.rows[0])[:5] == ["series", "indicator", "numerator", "denominator", "value"]
@@ -120,23 +188,60 @@ def test_the_csv_contract_and_frequencies(stats):
 
 
 def test_the_sex_column_or_the_option_chooses_the_norms(stats):
-    def norms(series, *options):
+    def chosen(series, *options):
         row = stats(*options).row("family", series)
         return [sex for sex in ("male", "female") if row.get(f"{sex}_h")]
 
-    assert (norms("p0"), norms("p7")) == (["female"], ["male"])
-    assert norms("p0", "--norms", "both") == ["male", "female"]
-    assert norms("p0", "--norms", "none") == []
+    assert (chosen("p0"), chosen("p7")) == (["female"], ["male"])
+    assert chosen("p0", "--norms", "both") == ["male", "female"]
+    assert chosen("p0", "--norms", "none") == []
 
 
-def test_resampling_dreamers_widens_the_interval(stats):
+def test_dreamers_are_resampled_by_default_which_widens_the_interval(stats):
     options = ["--by", "site", "--against", "south"]
-    by_dream, by_dreamer = stats(*options), stats(*options, "--dreamer-column", "series")
-    assert "--dreamer-column series" in by_dream.err
-    assert "--dreamer-column" not in by_dreamer.err
+    by_dream, by_dreamer = stats(*options, "--resample", "dreams"), stats(*options)
+    assert by_dreamer.out == stats(*options, "--dreamer-column", "series").out
+    assert "--resample dreams" in by_dreamer.err
     narrow, wide = (result.row("male_female", "north") for result in (by_dream, by_dreamer))
+    assert (narrow["resampled"], wide["resampled"]) == ("dreams", "dreamers")
     assert float(narrow["against_h"]) == pytest.approx(np.pi / 3)
     assert float(wide["against_low"]) < 0 < float(narrow["against_low"])
+
+
+def test_an_id_that_repeats_may_be_the_dreamer(run):
+    write_csv("t.csv", [["id", "characters"], *([n // 3, "1FMA; 1MKA"] for n in range(12))])
+    assert "--dreamer-column id" in run("stats", "t.csv", "--format", "csv").err
+
+
+def test_the_same_dreamers_under_two_conditions_get_a_paired_test(run):
+    """They differ much among themselves, and each has more animals and fear under the drug."""
+    rng = np.random.default_rng(0)
+    placebo = rng.integers(10, 80, 12)
+    drug = placebo + rng.integers(-6, 24, 12)
+
+    def compared(names):
+        rows = [["Participant", "condition", "characters", "emotions"]]
+        for condition, counts in ("placebo", placebo), ("drug", drug):
+            for n, animals in enumerate(counts):
+                cast = ["1ANI"] * animals + ["1MKA"] * (100 - animals)
+                felt = ["D AP"] * animals + ["D HA"] * (100 - animals)
+                rows.append([names(n, condition), condition, "; ".join(cast), "; ".join(felt)])
+        options = "--by", "condition", "--against", "placebo", "--format", "csv"
+        return run("stats", write_csv("t.csv", rows), *options)
+
+    paired, apart = compared(lambda n, _: f"P{n}"), compared(lambda n, c: f"{c}{n}")
+    row = paired.row("animal", "drug")
+    assert row["paired_dreamers"] == "12"
+    assert float(row["against_p_resampled"]) == pytest.approx(
+        ttest_rel(drug, placebo).pvalue, rel=0.2
+    )
+    assert float(apart.row("animal", "drug")["against_p_resampled"]) > 0.2
+    assert float(paired.row("emotion:AP", "drug")["against_low"]) > 0
+    rate = paired.row("per_dream:characters", "drug")
+    assert (
+        float(rate["against_low"]) < float(rate["against_ratio"]) == 1 < float(rate["against_high"])
+    )
+    assert float(rate["value_low"]) < 100 < float(rate["value_high"])
 
 
 def test_results_depend_on_neither_row_order_nor_other_groups(run, stats, study):
@@ -156,6 +261,10 @@ def test_results_depend_on_neither_row_order_nor_other_groups(run, stats, study)
         ("--series p1 --min-words 17 --max-words 19", {"p1": 3}),
         ("--series p1 --by year", {"2020": 5, "2021": 5}),
         ("--where id=0 --by site --by month", {"north / 2020-01": 4, "south / 2020-01": 4}),
+        ("--series p1 --where year>=2021", {"p1": 5}),
+        ("--series p1 --where year=2020 --where month!=2020-01", {"p1": 2}),
+        ("--series p1 --where id>2 --where id<=10", {"p1": 7}),
+        ("--series p1 --where date<2021-02-01", {"p1": 7}),
         ("--series p1 --blocks 4", {"p1 / 1-4": 4, "p1 / 5-8": 4, "p1 / 9-10": 2}),
     ],
 )
@@ -169,6 +278,10 @@ def test_against_rows_that_were_not_chosen(stats):
     assert result.row("male_female")["against_value"] == "0.25"
     result = stats("--series", "p0", "--against", "site=south")
     assert result.row("male_female")["against_value"] == "0.25"
+    assert (
+        "5 dreams of"
+        in stats("--series", "p0", "--where", "year>2020", "--against", "year<2021").err
+    )
     assert "1 dream of series p0" in stats("--series", "p0", "--against", "id=3").err
 
 
@@ -178,6 +291,9 @@ def test_against_rows_that_were_not_chosen(stats):
         ("--series emma", "There are: p0, p1"),
         ("--by colour", "There are: series"),
         ("--where site=east", "north, south"),
+        ("--where year", "'year>=1960'"),
+        ("--where date>=2021", "'year>=1960'"),
+        ("--where id>=many", "takes a number"),
         ("--against nobody", "There are: p0"),
         ("--min-words 500", "80 under 500 words"),
         ("--plot h.gif", ".png, .svg, .pdf"),
@@ -191,6 +307,9 @@ def test_dates_as_typed():
     march = ["1977-03-05", "1977/3/5 10:00", "19770305", "5 March 1977", "Mar 5, 1977", "05.03.77"]
     march += [
         "5-Mar-77",
+        "5-Mar-77 (nap)",
+        "1977.03",
+        "1977 March",
         "Sat 5th March 77",
         "03/1977",
         "28189",
@@ -207,6 +326,60 @@ def test_dates_as_typed():
             periods([unclear], "month", None)
     assert list(periods(["24-03-15", "19032024"], "year", "ymd").values()) == ["2024", None]
     assert periods(["01/02/2024"], "month", "dmy") == {"01/02/2024": "2024-02"}
+
+
+def test_a_word_is_a_month_only_if_it_is_all_of_it():
+    cells = ["maybe 1977", "marked 1977", "1977, undecided", "about May 1977", "Sept. 1977"]
+    assert list(periods(cells, "month", None).values()) == [None, None, None, "1977-05", "1977-09"]
+    assert set(periods(cells, "year", None).values()) == {"1977"}
+
+
+def test_a_date_that_ends_in_its_year_is_not_ymd():
+    with pytest.raises(DreamcoderError, match="not in the order ymd"):
+        periods(["01/02/2024"], "month", "ymd")
+    assert periods(["24/3/5"], "month", "ymd") == {"24/3/5": "2024-03"}
+
+
+def test_the_century_of_two_digits_is_said_and_can_be_set(run):
+    write_csv("t.csv", [["date", "characters"], ["3/25/12", "1FMA"], ["5 May 65", "1FMA"]])
+    command = "stats", "t.csv", "--by", "year", "--format", "csv"
+    guessed, told = run(*command), run(*command, "--first-year", "1900")
+    assert list(guessed.counts("animal")) == ["1965", "2012"]
+    assert "3/25/12 is taken to be in 2012" in guessed.err
+    assert list(told.counts("animal")) == ["1912", "1965"]
+    assert "--first-year" not in told.err
+
+
+@given(
+    st.dates(dt.date(1900, 3, 1), dt.date(1999, 12, 31)),
+    st.sampled_from(["%Y-%m-%d", "%Y%m%d", "%d.%m.%Y", "%d/%m/%y", "%A, %d %B %Y", "%b %d, %y"]),
+)
+def test_any_date_in_any_spelling(date, spelling):
+    cell = date.strftime(spelling)
+    assert periods([cell], "month", "dmy", 1900) == {cell: date.strftime("%Y-%m")}
+
+
+@given(st.text("0123456789-/.:? xmayTZ+", max_size=24), st.sampled_from([None, "dmy", "ymd"]))
+def test_any_cell_gives_a_month_or_none_or_a_message(cell, order):
+    with contextlib.suppress(DreamcoderError):
+        assert re.fullmatch(r"(\d+-(0[1-9]|1[0-2]))?", periods([cell], "month", order)[cell] or "")
+
+
+def test_rows_that_were_not_chosen_are_never_written_in_silence(stats, study):
+    assert "--only-chosen" not in stats("-o", "all.xlsx").err
+    assert "the 70 that you didn't choose" in stats("--series", "p0", "-o", "p0.xlsx").err
+    assert len(read_sheet("p0.xlsx")) == 80
+    result = stats("--series", "p0", "--against", "p7", "-o", "own.xlsx", "--only-chosen")
+    assert [row["series"] for row in read_sheet("own.xlsx")] == ["p0"] * 10
+    assert {row["series"] for row in read_sheet("own.xlsx", "Characters", 1)} == {"p0"}
+    assert "didn't choose" not in result.err
+
+
+def test_chosen_rows_never_replace_their_table(run, stats):
+    stats("-o", "all.xlsx")
+    options = "--series", "p0", "-o", "all.xlsx", "--force", "--only-chosen"
+    assert "also an input" in run("stats", "all.xlsx", *options, code=2).err
+    assert len(read_sheet("all.xlsx")) == 80
 
 
 def test_tidy_tables_add_up_to_the_statistics(stats):
@@ -235,9 +408,31 @@ def test_json_and_several_files(run, study):
     ("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
 )
 def test_figures(stats, suffix, start):
-    stats("--by", "site", "--plot", f"h.{suffix}")
+    stats("--series", "p0", "--plot", f"h.{suffix}")
     for name in "h", "h-distributions":
         assert Path(f"{name}.{suffix}").read_bytes().startswith(start)
+
+
+def test_the_profile_shows_each_h_under_its_heading():
+    rows = read_coded([SAMPLES / "codes.csv"], ReadOptions(), quiet)
+    found = analyse(rows, Choice(series=["emma"]), Against("female"), quiet)
+    (axes,) = plots.profile(found, found.summaries, 0.5).axes
+    labels = [label.get_text() for label in axes.get_yticklabels()]
+    assert [label for label in labels if label in SECTIONS] == list(SECTIONS)
+    assert axes.get_xlim() == (-0.5, 0.5)
+    bars = {
+        labels[round(bar.get_center()[1])]: bar.get_width()
+        for own in axes.containers
+        if isinstance(own, BarContainer)
+        for bar in own
+    }
+    results = found.summaries[0].comparisons["female"]
+    assert len(bars) == sum(result.h is not None for result in results.values()) > 20
+    assert (bars["Family"], bars["Success"]) == (
+        results["family"].h,
+        results["dreams_with_success"].h,
+    )
+    assert f"{abs(results['family'].h):.2f}" in {text.get_text()[1:] for text in axes.texts}
 
 
 def test_names_make_a_cast_list(run):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +15,45 @@ from scipy.special import stdtr, stdtrit
 RESAMPLES = 2000
 NORM_DREAMERS = 100
 _DRAWS_AT_ONCE = 2_000_000
+_LARGEST_LOG = 700
 
 Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Correction:
+    """How a value was corrected by `rows` of its `reports` that were also coded by hand.
+
+    `dispersion` is what the draw of those rows adds, with `freedom` degrees of freedom. `worth`
+    is how many reports, coded by hand with no model, would be as exact.
+    """
+
+    uncorrected: float | None
+    rows: int
+    reports: int
+    dispersion: float
+    freedom: float
+    worth: float
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A ratio of two sums, with its standard error from resampling `units` dreams or dreamers."""
 
-    numerator: int
-    denominator: int
+    numerator: float
+    denominator: float
     error: float | None = None
     units: int = 0
+    correction: Correction | None = None
 
     @property
     def value(self) -> float | None:
         return self.numerator / self.denominator if self.denominator else None
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """The two sums. Corrected ones are estimates, and are rounded."""
+        return round(self.numerator), round(self.denominator)
 
 
 @dataclass(frozen=True)
@@ -98,31 +122,94 @@ def estimates(
         sums = resampled_sums(np.hstack([numerators[:, usable], denominators[:, usable]]), seed)
         top, bottom = np.hsplit(sums, 2)
         drawn = bottom > 0
-        spread = np.std(top / np.maximum(bottom, 1), axis=0, where=drawn)
+        deviations = np.std(top / np.maximum(bottom, 1), axis=0, where=drawn)
         # Resampling n units understates a variance by (n - 1) / n.
-        spread *= np.sqrt(units[usable] / (units[usable] - 1))
-        errors = dict(zip(usable.tolist(), spread.tolist(), strict=True))
+        deviations *= np.sqrt(units[usable] / (units[usable] - 1))
+        errors = dict(zip(usable.tolist(), deviations.tolist(), strict=True))
     return [
         Estimate(int(tops[i]), int(bottoms[i]), errors.get(i), int(units[i]))
         for i in range(len(tops))
     ]
 
 
-def _variance(sample: Estimate, is_rate: bool) -> float | None:
-    """On the scale of h, or of the log for a rate; never below that of independent codes.
+def spread(value: Any, is_rate: Any) -> Any:
+    """The variance of one independent code. A variance divided by it is a dispersion."""
+    return value * (1 - value * (1 - is_rate))
+
+
+def sampling_dispersion(value: Any, error: Any, denominator: Any, is_rate: Any) -> Any:
+    """Never below that of independent codes. For a share, it is also the variance of h.
 
     The floor matters at 0% and 100%, where every resample agrees however small the sample is.
     """
-    value = sample.value
-    if sample.error is None or value is None or (is_rate and not value):
-        return None
-    if is_rate:
-        return max((sample.error / value) ** 2, 1 / sample.numerator)
-    spread = value * (1 - value)
-    return max(sample.error**2 / spread if spread else 0, 1 / sample.denominator)
+    own = spread(value, is_rate)
+    return np.maximum(error**2 * (own > 0) / (own + (own == 0)), 1 / denominator)
 
 
-def compare(sample: Estimate, reference: Estimate, is_rate: bool = False) -> Comparison | None:
+def combined(parts: Sequence[tuple[Any, Any]]) -> tuple[Any, Any]:
+    """The sum of variances, each given with its degrees of freedom, and Welch's for the sum.
+
+    They keep a group of a few dreamers, or an audit of a few rows, from looking precise.
+    """
+    total = sum(variance for variance, _ in parts)
+    return total, total**2 / sum(variance**2 / freedom for variance, freedom in parts)
+
+
+def score_interval(value: Any, parts: Sequence[tuple[Any, Any]], is_rate: Any) -> tuple[Any, Any]:
+    """Wilson's 95% interval, and its like for a rate: it has a width even at 0% and 100%.
+
+    `parts` are as `dispersions` gives them. Wilson's error shrinks towards 0% and 100%, and a
+    model's false finds don't, so the interval also takes in an audit's plain one.
+    """
+    dispersion, freedom = combined(parts)
+    square, own = stdtrit(freedom, 0.975) ** 2, spread(value, is_rate)
+    reach = square * dispersion
+    margin = np.sqrt(reach * own + reach**2 / 4)
+    low, high = ((value + reach / 2 + m) / (1 + reach * (1 - is_rate)) for m in (-margin, margin))
+    plain = np.sqrt(square * own * sum(part for part, _ in parts[1:]))
+    low, high = np.minimum(low, value - plain), np.maximum(high, value + plain)
+    return np.maximum(low, 0), np.minimum(high, np.where(is_rate, np.inf, 1))
+
+
+def dispersions(sample: Estimate, is_rate: bool) -> list[tuple[float, float]]:
+    """That of the dreams or dreamers, then an audit's, each with its degrees of freedom."""
+    if sample.error is None or sample.value is None:
+        return []
+    own = float(sampling_dispersion(sample.value, sample.error, sample.denominator, is_rate))
+    audit = sample.correction
+    return [(own, sample.units - 1), *([(audit.dispersion, audit.freedom)] if audit else [])]
+
+
+def value_interval(sample: Estimate, is_rate: bool) -> tuple[float, float] | tuple[None, None]:
+    if not (parts := dispersions(sample, is_rate)):
+        return None, None
+    low, high = score_interval(sample.value, parts, is_rate)
+    return float(low), float(high)
+
+
+def _independent(sample: Estimate) -> float:
+    """The dispersion if codes were independent, as the customary test takes them to be."""
+    return 1 / sample.denominator + (sample.correction.dispersion if sample.correction else 0)
+
+
+def _paired_variance(
+    sides: tuple[Estimate, Estimate], pulls: Floats, is_rate: bool
+) -> tuple[float, float]:
+    """From each dreamer's pull on one value less that on the other: their own level drops out."""
+    values = np.array([side.value for side in sides])
+    scales = values if is_rate else np.sqrt(spread(values, False))
+    differences = (pulls / np.where(scales, scales, 1)) @ [1, -1]
+    dreamers = min(side.units for side in sides)
+    least = np.array([_independent(side) for side in sides]) / (values if is_rate else 1)
+    audits = [c.freedom for side in sides if (c := side.correction) and c.dispersion]
+    variance = (differences**2).sum() * dreamers / (dreamers - 1)
+    return max(variance, least.sum()), min([dreamers - 1, *audits])
+
+
+def compare(
+    sample: Estimate, reference: Estimate, is_rate: bool = False, pulls: Floats | None = None
+) -> Comparison | None:
+    """For a paired test, `pulls` has a row for each dreamer: how far they move each value."""
     if reference.value is None:
         return None
     result = Comparison(reference.value)
@@ -133,22 +220,28 @@ def compare(sample: Estimate, reference: Estimate, is_rate: bool = False) -> Com
         result, effect = replace(result, ratio=ratio), math.log(ratio) if ratio else 0
     else:
         effect = cohens_h(sample.value, reference.value)
-        z = effect / math.sqrt(1 / sample.denominator + 1 / reference.denominator)
+        z = effect / math.sqrt(_independent(sample) + _independent(reference))
         result = replace(result, h=effect, z=z, p=math.erfc(abs(z) / math.sqrt(2)))
-    first, second = _variance(sample, is_rate), _variance(reference, is_rate)
-    if first is None or second is None:
+    if sample.error is None or reference.error is None or (is_rate and not sample.value):
         return result
-    # Welch's degrees of freedom keep a group of a few dreamers from looking precise.
-    freedom = (first + second) ** 2 / (
-        first**2 / (sample.units - 1) + second**2 / (reference.units - 1)
-    )
-    error = math.sqrt(first + second)
+    if pulls is None:
+        # A rate is compared on the scale of its log.
+        variance, freedom = combined(
+            [
+                (dispersion / (value if is_rate else 1), freedom)
+                for side, value in ((sample, sample.value), (reference, reference.value))
+                for dispersion, freedom in dispersions(side, is_rate)
+            ]
+        )
+    else:
+        variance, freedom = _paired_variance((sample, reference), pulls, is_rate)
+    error = math.sqrt(variance)
     margin = float(stdtrit(freedom, 0.975)) * error
     low, high = effect - margin, effect + margin
     return replace(
         result,
         low=math.exp(low) if is_rate else max(low, -math.pi),
-        high=math.exp(high) if is_rate else min(high, math.pi),
+        high=math.exp(min(high, _LARGEST_LOG)) if is_rate else min(high, math.pi),
         p_resampled=2 * float(stdtr(freedom, -abs(effect) / error)),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from dreamcoder.analysis.measures import CODED, MEASURES, Item, Tally, items
+from dreamcoder.analysis.measures import CODED, MEASURES, PLACE, WORDS, Item, Tally, items
 from dreamcoder.records import Coding
 
 Integers = NDArray[np.int32]
@@ -30,7 +30,8 @@ class Counts:
         return Counts(self.numerators[index], self.denominators[index], self.coded[index])
 
 
-def count(codings: Sequence[Coding]) -> Counts:
+def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
+    """`words` has the length of each report, where that is wanted too."""
     places: dict[Item, int] = {(CODED, need): 0 for m in MEASURES for need in m.needs}
     places = {item: place for place, item in enumerate(places)}
     categories = len(places)
@@ -51,6 +52,9 @@ def count(codings: Sequence[Coding]) -> Counts:
         totals: Integers = (found @ np.array(adds, np.int32)) * coded
         return totals
 
-    return Counts(
-        sums([m.numerator for m in MEASURES]), sums([m.denominator for m in MEASURES]), coded
-    )
+    tops, bottoms = sums([m.numerator for m in MEASURES]), sums([m.denominator for m in MEASURES])
+    if words:
+        column = PLACE[WORDS.key]
+        tops[:, column] = words
+        bottoms[:, column] = coded[:, column] = tops[:, column] > 0
+    return Counts(tops, bottoms, coded)

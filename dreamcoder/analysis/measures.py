@@ -5,20 +5,28 @@ much an item adds to its two sums.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from dreamcoder.records import Code, Coding
-from dreamcoder.scheme import codes
+from dreamcoder.scheme import categories, codes
 from dreamcoder.scheme.codes import DREAMER, FAMILY, is_human
 
 Item = tuple[str, Any]
 #: The test that an item's code must pass to be counted, for each kind that counts.
 Tally = Mapping[str, Callable[[Any], bool]]
 
-CHARACTERS, EMOTIONS = "characters", "emotions"
+CHARACTERS, EMOTIONS = categories.CHARACTERS.name, categories.EMOTIONS.name
 #: Items about the dream itself: a category was coded, it occurs, the characters are full codes.
 CODED, OCCURS, FULL_CODES = "coded", "occurs", "full codes"
+#: The field's headings for its indicators, in its order.
+SECTIONS = CAST, SOCIAL, SETTINGS, SELF, AT_LEAST_ONE = (
+    "Characters",
+    "Social interactions",
+    "Settings",
+    "Self-concept",
+    "Dreams with at least one",
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,7 @@ class Measure:
     denominator: Tally
     needs: tuple[str, ...]
     is_rate: bool = False
+    section: str = ""
 
 
 def items(coding: Coding) -> Iterator[Item]:
@@ -52,11 +61,7 @@ class Counted(NamedTuple):
 
 
 def _counted(code: Code) -> Counted:
-    return Counted(code.symbol, *map(_is_dreamer, code.parties))
-
-
-def _is_dreamer(party: str) -> bool:
-    return DREAMER in party.split("+")
+    return Counted(code.symbol, *(DREAMER in party.split("+") for party in code.parties))
 
 
 def _any(_: object) -> bool:
@@ -97,7 +102,7 @@ def _begins(*starts: str) -> Callable[[Counted], bool]:
 
 
 def _measure(key: str, label: str, part: Tally, whole: Tally, is_rate: bool = False) -> Measure:
-    return Measure(key, label, part, whole, tuple({*part, *whole}), is_rate)
+    return Measure(key, label, part, whole, tuple({**part, **whole}), is_rate)
 
 
 def _share(
@@ -130,65 +135,90 @@ def _dreams_with(name: str, *kinds: str) -> Measure:
     )
 
 
-def _per_dream(kind: str) -> Measure:
-    dreams = {CODED: lambda category: category == kind}
-    return Measure(
-        f"per_dream:{kind}", f"{kind.title()} per dream", {kind: _any}, dreams, (kind,), True
-    )
+def _per_dream(category: categories.Category) -> Measure:
+    def counts(code: Counted) -> bool:
+        # `NS` says that there is no setting, and a lab's objects aren't all body parts.
+        listed = category.parties or category.name == CHARACTERS or code.symbol in category.symbols
+        return bool(listed) and code.symbol != codes.NO_SETTING
+
+    kind, label = category.name, f"{category.label.capitalize()} per dream"
+    dreams = {CODED: lambda coded: coded == kind}
+    return Measure(f"per_dream:{kind}", label, {kind: counts}, dreams, (kind,), True)
+
+
+def _under(section: str, *measures: Measure) -> list[Measure]:
+    return [replace(measure, section=section) for measure in measures]
 
 
 _NEGATIVE = {"aggression": _receives, "misfortune": _acts, "failure": _acts}
 _POSITIVE = {"friendliness": _receives, "good_fortune": _acts, "success": _acts}
 
 #: The eight indicators that need only characters and emotions.
-CORE = [
+CORE = _under(
+    CAST,
     _share("male_female", "Male/female", CHARACTERS, _human(1, "M"), _human(1, "MF")),
     _share("familiarity", "Familiarity", CHARACTERS, _human(2, FAMILY | {"K", "P"}), _is_human),
     _unmerged("friends", "Friends", "K"),
     _unmerged("family", "Family", FAMILY),
-    _share(
-        "dead_imaginary", "Dead and imaginary", CHARACTERS, lambda code: code.symbol[0] in "3456"
-    ),
+    _share("dead_imaginary", "Dead and imaginary", CHARACTERS, _begins(*"3456")),
     _share("animal", "Animal", CHARACTERS, lambda code: code.symbol[1:] == "ANI"),
     _share("group", "Group", CHARACTERS, _human(0, "246"), _is_human),
+) + _under(
+    SELF,
     _share("negative_emotions", "Negative emotions", EMOTIONS, lambda felt: felt.symbol != "HA"),
-]
+)
 INDICATORS = [
     *CORE,
-    _measure(
-        "aggression_friendliness",
-        "Aggression/friendliness",
-        {"aggression": _involved},
-        {"aggression": _involved, "friendliness": _involved},
+    *_under(
+        SOCIAL,
+        _measure(
+            "aggression_friendliness",
+            "Aggression/friendliness",
+            {"aggression": _involved},
+            {"aggression": _involved, "friendliness": _involved},
+        ),
+        _share("befriender", "Befriender", "friendliness", _starts, _starts_or_receives),
+        _share("aggressor", "Aggressor", "aggression", _starts, _starts_or_receives),
+        _share("physical_aggression", "Physical aggression", "aggression", _begins(*"5678")),
+        _index("ac_index", "A/C index", "aggression"),
+        _index("fc_index", "F/C index", "friendliness"),
+        _index("sc_index", "S/C index", "sexuality"),
     ),
-    _share("befriender", "Befriender", "friendliness", _starts, _starts_or_receives),
-    _share("aggressor", "Aggressor", "aggression", _starts, _starts_or_receives),
-    _share("physical_aggression", "Physical aggression", "aggression", _begins(*"5678")),
-    _index("ac_index", "A/C index", "aggression"),
-    _index("fc_index", "F/C index", "friendliness"),
-    _index("sc_index", "S/C index", "sexuality"),
-    _share("indoor_setting", "Indoor setting", "settings", _begins("I"), _begins("I", "O")),
-    _share(
-        "familiar_setting",
-        "Familiar setting",
-        "settings",
-        lambda event: event.symbol[1:2] == "F",
-        lambda event: event.symbol[1:2] in ("F", "U"),
+    *_under(
+        SETTINGS,
+        _share("indoor_setting", "Indoor setting", "settings", _begins("I"), _begins("I", "O")),
+        _share(
+            "familiar_setting",
+            "Familiar setting",
+            "settings",
+            lambda event: event.symbol[1:2] == "F",
+            lambda event: event.symbol[1:2] in ("F", "U"),
+        ),
     ),
-    _measure("self_negativity", "Self-negativity", _NEGATIVE, {**_NEGATIVE, **_POSITIVE}),
-    _share("bodily_misfortune", "Bodily misfortune", "misfortune", _begins("5", "6")),
-    _measure(
-        "dreamer_involved_success",
-        "Dreamer-involved success",
-        {"success": _acts},
-        {"success": _acts, "failure": _acts},
+    *_under(
+        SELF,
+        _measure("self_negativity", "Self-negativity", _NEGATIVE, {**_NEGATIVE, **_POSITIVE}),
+        _share("bodily_misfortune", "Bodily misfortune", "misfortune", _begins("5", "6")),
+        _measure(
+            "dreamer_involved_success",
+            "Dreamer-involved success",
+            {"success": _acts},
+            {"success": _acts, "failure": _acts},
+        ),
+        _share(
+            "torso_anatomy", "Torso/anatomy", "body_parts", _begins("BT", "BA", "BS"), _begins("B")
+        ),
     ),
-    _share("torso_anatomy", "Torso/anatomy", "body_parts", _begins("BT", "BA", "BS"), _begins("B")),
-    *map(_dreams_with, ("aggression", "friendliness", "sexuality", "misfortune", "good_fortune")),
-    *map(_dreams_with, ("success", "failure")),
-    _dreams_with("striving", "success", "failure"),
+    *_under(
+        AT_LEAST_ONE,
+        *map(_dreams_with, ("aggression", "friendliness", "sexuality", "misfortune")),
+        *map(_dreams_with, ("good_fortune", "success", "failure")),
+        _dreams_with("striving", "success", "failure"),
+    ),
 ]
-PER_DREAM = [_per_dream(CHARACTERS), _per_dream(EMOTIONS)]
+PER_DREAM = [_per_dream(category) for category in categories.CATEGORIES.values()]
+#: It is counted from the report, so no coding gives it.
+WORDS = Measure("per_dream:words", "Words per dream", {}, {}, ("text",), True)
 
 
 def _frequencies() -> Iterator[Measure]:
@@ -223,5 +253,15 @@ def _frequencies() -> Iterator[Measure]:
 
 
 FREQUENCIES = list(_frequencies())
-MEASURES = [*INDICATORS, *PER_DREAM, *FREQUENCIES]
+MEASURES = [*INDICATORS, WORDS, *PER_DREAM, *FREQUENCIES]
+#: What is tested between groups beside the indicators. The norms have no figures for these.
+FURTHER = [WORDS, *PER_DREAM, *(m for m in FREQUENCIES if m.needs == (EMOTIONS,))]
 PLACE = {measure.key: place for place, measure in enumerate(MEASURES)}
+
+
+def by_section(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
+    """Indicators under the field's headings; any other heading follows them."""
+    found: dict[str, list[Measure]] = {section: [] for section in SECTIONS}
+    for measure in measures:
+        found.setdefault(measure.section, []).append(measure)
+    return {section: own for section, own in found.items() if own}

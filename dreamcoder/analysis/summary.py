@@ -1,25 +1,24 @@
 """Each group's counts, and its comparisons with the norms or with another group."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from dreamcoder.analysis import comparison, model_error
-from dreamcoder.analysis.comparison import Comparison, Estimate
-from dreamcoder.analysis.counts import Counts, count
-from dreamcoder.analysis.grouping import Choice, Corpus, Group, make_groups, reference_group
-from dreamcoder.analysis.measures import CORE, FULL_CODES, INDICATORS, MEASURES, PLACE, Measure
+from dreamcoder.analysis.audit import Audit, match_sample
+from dreamcoder.analysis.comparison import Estimate
+from dreamcoder.analysis.corpus import Choice, Corpus
+from dreamcoder.analysis.counts import count
+from dreamcoder.analysis.estimation import Sampled, estimate_group, why_uncorrected
+from dreamcoder.analysis.grouping import Group, make_groups, reference_group
+from dreamcoder.analysis.measures import FURTHER, INDICATORS, MEASURES, PLACE, WORDS
+from dreamcoder.analysis.model_error import ErrorRanges, Model
+from dreamcoder.analysis.study import AGAINST, DREAMERS, DREAMS, SEXES, Study, Summary
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.files.layout.names import with_role
-from dreamcoder.records import CodedDream
+from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme.codes import FULL, MERGED
-
-AGAINST = "against"
-SEXES = ("male", "female")
-NOT_CODED = "not coded"
-NEEDS_FULL_CODES = "not available: the merged scheme doesn't keep these apart"
-NOTHING_TO_DIVIDE = "nothing to divide by"
 
 _SEX_WORDS = {
     **dict.fromkeys(("m", "male", "man", "men", "boy"), "male"),
@@ -34,155 +33,140 @@ class Against:
     norms: str | None = None
     sex_column: str | None = None
     group: str | None = None
-    seed: int = 0
-    model_errors: model_error.ErrorRanges = field(default_factory=dict)
 
 
-@dataclass
-class Summary:
-    """`comparisons` has an entry for each reference: "male", "female" or "against".
-
-    So has `verdicts`, where a model coded more of one side than of the other.
-    """
-
-    group: Group
-    scheme: str
-    unit: str
-    words: Estimate
-    values: dict[str, Estimate | None]
-    comparisons: dict[str, dict[str, Comparison]] = field(default_factory=dict)
-    verdicts: dict[str, dict[str, str]] = field(default_factory=dict)
-
-    def doubted(self, reference: str, key: str) -> bool:
-        """Whether a difference may be a model's error."""
-        return self.verdicts.get(reference, {}).get(key) not in (None, model_error.BEYOND)
-
-    def reason(self, measure: Measure) -> str:
-        """Why a measure has no value, if it hasn't."""
-        if (estimate := self.values[measure.key]) is not None:
-            return "" if estimate.denominator else NOTHING_TO_DIVIDE
-        merged = self.scheme == MERGED and FULL_CODES in measure.needs
-        return NEEDS_FULL_CODES if merged and self.values["animal"] else NOT_CODED
-
-
-@dataclass
-class Study:
-    """All that `stats` worked out. `reference` is the group that the others are compared with."""
-
-    corpus: Corpus
-    choice: Choice
-    counts: Counts
-    dreamers: list[str]
-    summaries: list[Summary] = field(default_factory=list)
-    reference: Summary | None = None
-
-    @property
-    def indicators(self) -> list[Measure]:
-        """The eight from characters and emotions, or all 29 where other categories were coded."""
-        others = (s.values[m.key] for s in self.summaries for m in INDICATORS[len(CORE) :])
-        return INDICATORS if any(others) else CORE
-
-    @property
-    def references(self) -> list[str]:
-        used = {name for summary in self.summaries for name in summary.comparisons}
-        return [name for name in (*SEXES, AGAINST) if name in used]
-
-    def reference_label(self, name: str) -> str:
-        return self.reference.group.name if self.reference else f"{name} norms"
-
-
-def analyse(rows: Sequence[CodedDream], choice: Choice, against: Against, note: Note) -> Study:
+def analyse(
+    rows: Sequence[CodedDream],
+    choice: Choice,
+    against: Against,
+    note: Note,
+    *,
+    seed: int | None = 0,
+    models: Sequence[Model] = (),
+    sample: Sequence[CodedDream] | None = None,
+    margin: float = 0.05,
+) -> Study:
+    """`sample` is a blind hand-coded draw that corrects the rows. No seed, no intervals."""
     if against.group and (against.norms or against.sex_column):
         raise DreamcoderError("Compare with the norms or --against a group, not both at once.")
-    corpus = Corpus(rows)
-    groups = make_groups(corpus, choice, note)
-    other = reference_group(corpus, choice, groups, against.group) if against.group else None
-    if other and all(group.members == other.members for group in groups):
+    corpus = Corpus(rows, choice, note)
+    chosen = make_groups(corpus, choice, note)
+    other = reference_group(corpus, choice, chosen.groups, against.group) if against.group else None
+    if other and all(group.members == other.members for group in chosen.groups):
         raise DreamcoderError(f"'{other.name}' has the very dreams that were chosen. Name others.")
     if other:
-        series = dict.fromkeys(corpus.rows[place].dream.series for place in other.members)
+        series = dict.fromkeys(corpus.rows[index].dream.series for index in other.members)
         note(f"Comparing with {plural(len(other.members), 'dream')} of series {listing(series)}.")
-    counts, schemes = _count(corpus, [*groups, other] if other else groups, note)
-    study = Study(corpus, choice, counts, corpus.dreamers(choice.dreamer_column))
-    seed = None if against.norms == "none" else against.seed
-    study.summaries = [_summarise(study, group, schemes, seed) for group in groups]
+    groups = [*chosen.groups, other] if other else chosen.groups
+    audit = None if sample is None else match_sample(corpus, groups, sample)
+    codings = _in_one_scheme(corpus, groups, audit, note)
+    counts, known = count(codings, corpus.words), {model.coder: model for model in models}
+    study = Study(corpus, choice, chosen, counts, corpus.dreamers(), known, audit, margin, seed)
+    named = bool(choice.dreamer_column or choice.resample or corpus.participant_column())
+    study.summaries = [_summarise(study, group, codings, named) for group in chosen.groups]
     if other:
-        study.reference = _summarise(study, other, schemes, seed)
+        study.reference = _summarise(study, other, codings, named)
+    if not (choice.dreamer_column or choice.resample) and any(s.pulls for s in study.sides):
+        note(
+            "Where a group has several dreamers, whole dreamers are resampled. If you mean only "
+            "these dreamers, or the series aren't people, add --resample dreams."
+        )
     sexes = [] if other else _sexes(corpus, against, note)
+    errors = {coder: model.error_ranges() for coder, model in known.items()}
     for summary in study.summaries:
-        references: dict[str, dict[str, Estimate | None] | dict[str, Estimate]] = {}
         if study.reference and summary.group.members != study.reference.group.members:
-            references[AGAINST] = study.reference.values
+            _compare(summary, AGAINST, study.reference.values, errors, study.reference)
         elif sexes:
-            found = {sexes[place] for place in summary.group.members}
-            chosen = [sex for sex in SEXES if found == {sex}] or SEXES
-            references = {sex: comparison.norms(sex) for sex in chosen}
-        for name, values in references.items():
-            results = {
-                m.key: comparison.compare(
-                    summary.values[m.key] or Estimate(0, 0), theirs, m.is_rate
-                )
-                for m in INDICATORS
-                if (theirs := values[m.key])
-            }
-            summary.comparisons[name] = comparison.with_holm(
-                {k: c for k, c in results.items() if c}
-            )
-        _judge(study, summary, against.model_errors)
+            found = {sexes[index] for index in summary.group.members}
+            for sex in [sex for sex in SEXES if found == {sex}] or SEXES:
+                _compare(summary, sex, comparison.norms(sex), errors)
     return study
 
 
-def _judge(study: Study, summary: Summary, known: model_error.ErrorRanges) -> None:
-    sides = summary.group.members, study.reference.group.members if study.reference else []
-    sample, reference = ([study.corpus.rows[place] for place in side] for side in sides)
-    if shares := model_error.model_shares(sample, reference):
-        for name, results in summary.comparisons.items():
-            summary.verdicts[name] = {
-                m.key: model_error.verdict(m.key, result, shares, known)
-                for m in CORE
-                if (result := results.get(m.key)) and result.h is not None
-            }
+def _compare(
+    summary: Summary,
+    name: str,
+    values: Mapping[str, Estimate | None],
+    errors: ErrorRanges,
+    other: Summary | None = None,
+) -> None:
+    """`values` are the norms', or those of the `other` group."""
+    pulls = None
+    if other and len(shared := summary.pulls.keys() & other.pulls.keys()) > 1:
+        summary.paired, absent = len(shared), np.zeros(len(MEASURES))
+        dreamers = sorted(summary.pulls | other.pulls)
+        pulls = np.array([[s.pulls.get(d, absent) for s in (summary, other)] for d in dreamers])
+    results = summary.comparisons[name] = {}
+    for family in INDICATORS, FURTHER:
+        found = {}
+        for measure in family:
+            ours, theirs = summary.values[measure.key] or Estimate(0, 0), values.get(measure.key)
+            own = None if pulls is None else pulls[..., PLACE[measure.key]]
+            if not theirs or not (result := comparison.compare(ours, theirs, measure.is_rate, own)):
+                continue
+            found[measure.key] = result
+            sides = summary.shares[measure.key], other.shares[measure.key] if other else {}
+            if verdict := model_error.verdict(measure, result, sides, errors):
+                summary.verdicts.setdefault(name, {})[measure.key] = verdict
+        results |= comparison.with_holm(found)
 
 
-def _count(corpus: Corpus, groups: list[Group], note: Note) -> tuple[Counts, list[str]]:
-    """The counts and the scheme of each row. A group with any merged codes is merged whole."""
+def _in_one_scheme(
+    corpus: Corpus, groups: list[Group], audit: Audit | None, note: Note
+) -> list[Coding]:
+    """Each row's codes. A group with any merged codes, its audit's too, is merged whole."""
     codings = [row.coding for row in corpus.rows if row.coding]
-    mixed = []
+    by_hand, mixed = audit.codings if audit else {}, []
     for group in groups:
-        if len({codings[place].scheme for place in group.members}) > 1:
+        schemes = {codings[index].scheme for index in group.members}
+        if len(schemes | {by_hand[i].scheme for i in group.members if i in by_hand}) > 1:
             mixed.append(group.name)
-            for place in group.members:
-                codings[place] = codings[place].merged()
+            for index in group.members:
+                codings[index] = codings[index].merged()
     if mixed:
         note(f"Full and merged codes are mixed, so all count as merged, in: {listing(mixed)}.")
-    return count(codings), [coding.scheme for coding in codings]
+    return codings
 
 
-def _summarise(study: Study, group: Group, schemes: list[str], seed: int | None) -> Summary:
-    counts = study.counts.take(group.members)
-    tops, bottoms = counts.numerators.sum(axis=0).tolist(), counts.denominators.sum(axis=0).tolist()
-    values: dict[str, Estimate | None] = {
-        measure.key: Estimate(top, bottom) if coded else None
-        for measure, top, bottom, coded in zip(
-            MEASURES, tops, bottoms, counts.anywhere(), strict=True
-        )
-    }
-    rows = [study.corpus.rows[place] for place in group.members]
-    names, owners = np.unique([study.dreamers[p] for p in group.members], return_inverse=True)
-    known = study.choice.dreamer_column or all(row.dream.dreamer for row in rows)
-    unit = "dreamers" if known and len(names) > 1 else "dreams"
-    keys = [measure.key for measure in INDICATORS if values[measure.key]]
-    if seed is not None and keys:
-        places = [PLACE[key] for key in keys]
-        sums = np.hstack([counts.numerators[:, places], counts.denominators[:, places]])
-        if unit == "dreamers":
-            sums, each_dream = np.zeros((len(names), sums.shape[1]), sums.dtype), sums
-            np.add.at(sums, owners, each_dream)
-        top, bottom = np.hsplit(sums, 2)
-        values.update(zip(keys, comparison.estimates(top, bottom, seed), strict=True))
-    lengths = [words for place in group.members if (words := study.corpus.words[place])]
-    scheme = FULL if all(schemes[place] == FULL for place in group.members) else MERGED
-    return Summary(group, scheme, unit, Estimate(sum(lengths), len(lengths)), values)
+def _summarise(study: Study, group: Group, codings: list[Coding], named: bool) -> Summary:
+    """`named` is true where the dreamers are known even if a series is only a file's name."""
+    rows, counts = study.rows(group.members), study.counts.take(group.members)
+    scheme = FULL if all(codings[index].scheme == FULL for index in group.members) else MERGED
+    names, owners = np.unique([study.dreamers[i] for i in group.members], return_inverse=True)
+    named = named or not any(row.dream.named_after_file and not row.dream.dreamer for row in rows)
+    unit = DREAMERS if named and len(names) > 1 and study.choice.resample != DREAMS else DREAMS
+    sampled = None
+    if (audit := study.audit) and (
+        drawn := {n: index for n, index in enumerate(group.members) if index in audit.codings}
+    ):
+        hand = [audit.codings[index] for index in drawn.values()]
+        hand = [coding.merged() for coding in hand] if scheme == MERGED else hand
+        sampled = Sampled(list(drawn), count(hand), [audit.weights[i] for i in drawn.values()])
+    owners = owners if unit == DREAMERS else np.arange(len(rows))
+    values, pulls = estimate_group(counts, owners, study.seed, sampled)
+
+    shares = model_error.model_shares(rows, counts)
+    for key, estimate in values.items():
+        if key == WORDS.key or (estimate and estimate.correction):
+            shares[key] = {}
+    models = [
+        study.models[c] for c in {c for own in shares.values() for c in own} & {*study.models}
+    ]
+    weak = dict(
+        sorted((w for model in models for w in model.weak_categories.items()), reverse=True)
+    )
+    each = dict(zip(names.tolist(), pulls, strict=True)) if unit == DREAMERS else {}
+    summary = Summary(group, scheme, unit, values, shares, weak, each)
+    if audit:
+        summary.sampled = len(sampled.indices) if sampled else 0
+        summary.uncorrected = {
+            key: why_uncorrected(sampled, PLACE[key])
+            for key, estimate in values.items()
+            if estimate and estimate.denominator and not estimate.correction and key != WORDS.key
+            # Codes that are a person's need no audit.
+            if sampled or shares[key]
+        }
+    return summary
 
 
 def _sexes(corpus: Corpus, against: Against, note: Note) -> list[str]:
@@ -199,7 +183,8 @@ def _sexes(corpus: Corpus, against: Against, note: Note) -> list[str]:
     return [_SEX_WORDS.get(cell.lower(), "both") for cell in cells]
 
 
-def overview(rows: Sequence[CodedDream]) -> Study | None:
+def overview(rows: Sequence[CodedDream], models: Sequence[Model] = ()) -> Study | None:
     """Each series' indicators with no comparison, as a coded workbook shows them."""
-    counted = any(row.coding for row in rows)
-    return analyse(rows, Choice(), Against("none"), lambda _: None) if counted else None
+    if not any(row.coding for row in rows):
+        return None
+    return analyse(rows, Choice(), Against("none"), lambda _: None, seed=None, models=models)

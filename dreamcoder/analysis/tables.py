@@ -1,75 +1,86 @@
 """A study as plain tables: the statistics, and the counts for each dream or dreamer."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import fields
 
-from dreamcoder.analysis.comparison import Comparison, Estimate
-from dreamcoder.analysis.measures import FREQUENCIES, PER_DREAM, PLACE, Measure
-from dreamcoder.analysis.summary import Study, Summary
+from dreamcoder.analysis.comparison import Comparison, Estimate, value_interval
+from dreamcoder.analysis.estimation import rows_needed
+from dreamcoder.analysis.measures import FREQUENCIES, PER_DREAM, PLACE, WORDS, Measure
+from dreamcoder.analysis.study import Study, Summary
 from dreamcoder.files.formats.table import cell_text
+from dreamcoder.scheme.categories import EVENTS
 
 Records = list[dict[str, object]]
 
 _PART, _WHOLE = 0, 1
+_CORE_RATES = [measure for measure in PER_DREAM if measure.needs[0] not in EVENTS]
 COMPARISON_FIELDS = [field.name for field in fields(Comparison)]
 
 
 def statistics(study: Study) -> tuple[list[str], Records]:
     """A row for each group and measure. References are further columns."""
-    columns = ["series", "indicator", "numerator", "denominator", "value", "label", "note"]
-    columns += ["scheme", *(["resampled"] if study.references else [])]
-    columns += ["against"] if study.reference else []
-    columns += [f"{name}_{part}" for name in study.references for part in COMPARISON_FIELDS]
+    references = study.references
     keys = study.summaries[0].group.keys if study.choice.by or study.choice.blocks else {}
+    columns = ["series", "indicator", "numerator", "denominator", "value", "label", "note"]
+    columns += ["scheme", *(["resampled"] if references else [])]
+    columns += ["against"] if study.reference else []
+    columns += [f"{name}_{part}" for name in references for part in COMPARISON_FIELDS]
+    columns += [f"by_{name}" for name in keys]
+    columns += [f"{name}_verdict" for name in references]
+    columns += ["value_low", "value_high", "uncorrected_value", "caution"]
+    columns += [f"{name}_error_{end}" for name in references for end in ("low", "high")]
+    columns += ["paired_dreamers"] if study.reference else []
+    columns += ["audit_rows", "audit_worth", "audit_more_rows"] if study.audit else []
     records = []
-    indicators = study.indicators
+    indicators, others = study.indicators, [WORDS, *_CORE_RATES, *FREQUENCIES, *study.event_rates]
     for summary in study.summaries:
         common: dict[str, object] = {"series": summary.group.name, "scheme": summary.scheme}
         common |= {f"by_{name}": summary.group.keys[name] for name in keys}
-        for record in _records(summary, indicators):
-            for name, results in summary.comparisons.items():
-                if result := results.get(str(record["indicator"])):
-                    record |= {f"{name}_{p}": getattr(result, p) for p in COMPARISON_FIELDS}
-                    record |= {"resampled": summary.unit, "against": study.reference_label(name)}
-            for name, verdicts in summary.verdicts.items():
-                record[f"{name}_verdict"] = verdicts.get(str(record["indicator"]))
-            records.append(common | record)
-    columns += [f"by_{name}" for name in keys]
-    return [*columns, *(f"{name}_verdict" for name in study.references)], records
+        size = len(summary.group.members)
+        dreams = _counted("count:dreams", "Dreams", Estimate(size, 1))
+        own = [_record(study, summary, measure) for measure in (*indicators, *others)]
+        own.insert(len(indicators), dreams)
+        records += [common | record for record in own]
+    return columns, records
 
 
-def _records(summary: Summary, indicators: list[Measure]) -> Iterator[dict[str, object]]:
-    def record(key: str, label: str, estimate: Estimate | None, note: str) -> dict[str, object]:
-        return {
-            "indicator": key,
-            "numerator": estimate.numerator if estimate else 0,
-            "denominator": estimate.denominator if estimate else 0,
-            "value": estimate.value if estimate else None,
-            "label": label,
-            "note": note,
-        }
+def _counted(key: str, label: str, estimate: Estimate, note: str = "") -> dict[str, object]:
+    audit = estimate.correction
+    return {
+        "indicator": key,
+        **dict(zip(("numerator", "denominator"), estimate.counts, strict=True)),
+        "value": estimate.value,
+        "uncorrected_value": audit.uncorrected if audit else estimate.value,
+        "label": label,
+        "note": note,
+    }
 
-    for measure in indicators:
-        yield record(
-            measure.key, measure.label, summary.values[measure.key], summary.reason(measure)
-        )
-    yield record("count:dreams", "Dreams", Estimate(len(summary.group.members), 1), "")
-    yield record(
-        "per_dream:words",
-        "Words per dream",
-        summary.words,
-        "" if summary.words.value else "no text",
-    )
-    for measure in (*PER_DREAM, *FREQUENCIES):
-        yield record(
-            measure.key, measure.label, summary.values[measure.key], summary.reason(measure)
-        )
+
+def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, object]:
+    key, estimate = measure.key, summary.values[measure.key] or Estimate(0, 0)
+    record = _counted(key, measure.label, estimate, summary.reason(measure))
+    record["value_low"], record["value_high"] = value_interval(estimate, measure.is_rate)
+    record["caution"] = "; ".join(summary.cautions(measure))
+    if audit := estimate.correction:
+        more = rows_needed(estimate, measure.is_rate, study.margin)
+        record |= {"audit_rows": audit.rows, "audit_worth": round(audit.worth)}
+        record["audit_more_rows"] = None if more == math.inf else more
+    for name, results in summary.comparisons.items():
+        if result := results.get(key):
+            record |= {f"{name}_{part}": getattr(result, part) for part in COMPARISON_FIELDS}
+            record |= {"resampled": summary.unit, "against": study.reference_label(name)}
+            record["paired_dreamers"] = summary.paired
+        if verdict := summary.verdicts.get(name, {}).get(key):
+            record[f"{name}_verdict"] = verdict.words
+            record |= {f"{name}_error_low": verdict.low, f"{name}_error_high": verdict.high}
+    return record
 
 
 def tidy(study: Study, per: str) -> tuple[list[str], Iterator[list[object]]]:
     """The counts for each "dream" or each "dreamer". A count that was not coded is empty."""
     counts, corpus = study.counts, study.corpus
-    sources = [(m.key.partition(":")[2], _PART, PLACE[m.key]) for m in PER_DREAM]
+    sources = [(m.key.partition(":")[2], _PART, PLACE[m.key]) for m in _CORE_RATES]
     for measure in study.indicators:
         sources.append((f"{measure.key}_n", _PART, PLACE[measure.key]))
         sources.append((f"{measure.key}_of", _WHOLE, PLACE[measure.key]))
@@ -83,10 +94,12 @@ def tidy(study: Study, per: str) -> tuple[list[str], Iterator[list[object]]]:
     grouped = bool(study.choice.by or study.choice.blocks)
     own = ["series", "id", "status", "coder"] if per == "dream" else ["series"]
     names = [*own, "dreamer", *["group"] * grouped, "dreams", "words", *(s[0] for s in sources)]
-    carried = corpus.columns[corpus.columns.index("scheme") + 1 :]
+    carried = corpus.carried
+    events = [(f"{m.needs[0]}_n", _PART, PLACE[m.key]) for m in study.event_rates]
     described = [corpus.values(name) for name in own]
-    taken = {name.casefold() for name in names}
+    taken = {name.casefold() for name in (*names, *(event[0] for event in events))}
     header = [*names, *(f"input_{n}" if n.casefold() in taken else n for n in carried)]
+    header += [event[0] for event in events]
 
     def shared(cells: list[object]) -> object:
         """A dreamer's cell is filled only where all their dreams agree."""
@@ -108,6 +121,7 @@ def tidy(study: Study, per: str) -> tuple[list[str], Iterator[list[object]]]:
                 sum(corpus.words[place] for place in places) or None,
                 *(sums[side][place] if coded[place] else None for _, side, place in sources),
                 *(shared([corpus.rows[p].dream.columns.get(n) for p in places]) for n in carried),
+                *(sums[side][place] if coded[place] else None for _, side, place in events),
             ]
 
     return header, rows()

@@ -43,6 +43,10 @@ def annotate(
         Option("--only-uncoded", help="Code a coded table's new rows; keep the rest."),
     ] = False,
     sample: Annotated[int | None, Option(help="Take this many reports at random.", min=1)] = None,
+    by: Annotated[
+        list[str] | None,
+        Option(help="Spread --sample evenly over this column's groups.", metavar="COLUMN"),
+    ] = None,
     blank: Annotated[
         bool, Option("--blank", help="Leave the codes empty, for coding by hand.")
     ] = False,
@@ -74,6 +78,8 @@ def annotate(
         raise DreamcoderError(
             "--only-uncoded keeps every row: leave out --blank, --sample, --shard."
         )
+    if by and not sample:
+        raise DreamcoderError("--by spreads a sample over groups: add --sample N.")
     if output != STDOUT:
         others = [cast] if cast else []
         saving.check_coded_output(output, inputs, others, force=force, in_place=only_uncoded)
@@ -83,7 +89,7 @@ def annotate(
     else:
         dreams = choosing.shard(read_dreams(inputs, reading, note), shard)
         if sample:
-            dreams = choosing.sample(dreams, sample, seed, note)
+            dreams = choosing.sample(dreams, sample, seed, note, by or ())
         rows = [CodedDream(dream, None) for dream in dreams]
     rows = choosing.keep_columns(rows, keep_columns)
     saving.check_fits_output(output, rows)
@@ -95,6 +101,7 @@ def annotate(
         note(
             f"Wrote {plural(len(rows), 'report')} to code by hand; type 'checked' as the status of "
             f"any that has no codes. Then: dreamcoder evaluate {shlex.quote(str(output))}"
+            + (f", or dreamcoder stats CODED --audit {shlex.quote(str(output))}" if sample else "")
         )
         return
 
@@ -128,7 +135,7 @@ def annotate(
     if is_workbook(output):
         from dreamcoder.analysis.summary import overview
 
-        study = overview(rows)
+        study = overview(rows, [folder.manifest])
     saving.save_coded(output, rows, study, about)
     if work:
         work.unlink(missing_ok=True)

@@ -9,9 +9,7 @@ from typer import Option
 
 from dreamcoder.cli import options
 from dreamcoder.cli.terminal import note
-from dreamcoder.errors import DreamcoderError
-
-_FIGURES = (".png", ".svg", ".pdf")
+from dreamcoder.errors import DreamcoderError, warning
 
 
 @dataclass(frozen=True)
@@ -19,7 +17,7 @@ class Choosing:
     series: Annotated[list[str] | None, Option(help="Only this series; repeatable.")] = None
     where: Annotated[
         list[str] | None,
-        Option(help="Only rows with this value; repeatable.", metavar="COLUMN=VALUE"),
+        Option(help="Only rows such as sex=F or 'year>=1960'; repeatable.", metavar="COLUMN=VALUE"),
     ] = None
     min_words: Annotated[int | None, Option(help="Leave out shorter reports.", min=0)] = None
     max_words: Annotated[int | None, Option(help="Leave out longer reports.", min=1)] = None
@@ -38,8 +36,16 @@ class Choosing:
     date_order: Annotated[
         Literal["dmy", "mdy", "ymd"] | None, Option(help="How to read 01/02/2024.")
     ] = None
+    first_year: Annotated[
+        int | None,
+        Option(help="The earliest year that two digits can stand for.", min=1000, max=2100),
+    ] = None
     dreamer_column: Annotated[
-        str | None, Option(help="Resample whole dreamers, named in this column.")
+        str | None, Option(help="The dreamers, if they are not the series.")
+    ] = None
+    resample: Annotated[
+        Literal["dreamers", "dreams"] | None,
+        Option(help="By default dreamers, where a group has several."),
     ] = None
 
 
@@ -51,6 +57,18 @@ def stats(
     files: Annotated[
         list[Path] | None,
         typer.Argument(metavar="FILE", help="Coded tables or DreamBank XML (coded.xlsx)."),
+    ] = None,
+    audit: Annotated[
+        list[Path] | None,
+        Option(help="Correct the figures by this blind hand-coded sample.", metavar="FILE"),
+    ] = None,
+    margin: Annotated[
+        float,
+        Option(help="For --audit: the interval you want, in points either way.", min=0.5, max=100),
+    ] = 5,
+    cast: Annotated[
+        Path | None,
+        Option(help="Apply this list of series, name and code; -o NEW.xlsx keeps the result."),
     ] = None,
     norms: Annotated[
         Literal["male", "female", "both", "none"] | None,
@@ -72,11 +90,20 @@ def stats(
     ] = "table",
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="Write a workbook (.xlsx), .csv or .json."),
+        Option(
+            "--output", "-o", help="Write a document (.docx), a workbook (.xlsx), .csv or .json."
+        ),
     ] = None,
+    only_chosen: Annotated[
+        bool, Option("--only-chosen", help="Write only the chosen rows into the workbook.")
+    ] = False,
     plot: Annotated[
         Path | None,
         Option(help="Draw the h-profile (.png, .svg, .pdf) and NAME-distributions."),
+    ] = None,
+    plot_limit: Annotated[
+        float | None,
+        Option(help="The h-profile's axis runs from minus this h to plus it.", min=0.05, max=3.2),
     ] = None,
     per: Annotated[
         Literal["dream", "dreamer"] | None,
@@ -88,59 +115,54 @@ def stats(
     force: options.Force = False,
 ) -> None:
     """Count coded dreams, and compare them with the norms."""
+    from dreamcoder.analysis.cast import apply_cast
     from dreamcoder.analysis.cautions import cautions
-    from dreamcoder.analysis.grouping import Choice
+    from dreamcoder.analysis.corpus import Choice
     from dreamcoder.analysis.summary import Against, analyse
     from dreamcoder.cli.stats_view import show_study
-    from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.files.output import STDOUT, check_output
-    from dreamcoder.files.writing import is_workbook
-    from dreamcoder.reports import saving, study_files
+    from dreamcoder.coders.folder import ModelFolder, shipped_manifests
+    from dreamcoder.files.coded.cast_file import read_cast
+    from dreamcoder.files.output import STDOUT
+    from dreamcoder.reports import study_files
 
-    files = files or [Path("coded.xlsx")]
+    files, audit, listing = files or [Path("coded.xlsx")], audit or [], bool(per or names)
     if per and names:
         raise DreamcoderError("Give --per or --names, not both.")
+    if audit and listing:
+        raise DreamcoderError("--audit corrects groups, not single rows: leave out --per, --names.")
     if output == STDOUT:
         output, form = None, "csv" if form == "table" else form
-    if output and is_workbook(output):
-        saving.check_coded_output(output, files, [], force=force, in_place=not (per or names))
-    elif output:
-        check_output(output, (".xlsx", ".csv", ".json"), force=force, inputs=files)
-    figures = [plot, plot.with_name(f"{plot.stem}-distributions{plot.suffix}")] if plot else []
-    for path in figures:
-        check_output(path, _FIGURES, force=force)
+    outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
+    outputs.check(files, [*audit, cast] if cast else audit, force=force)
 
     rows = study_files.read_records(files, options.read_options(source, codes), note)
     given = {name: value for name, value in vars(choosing).items() if value is not None}
-    counts_only = (per or names) and not plot
-    manifests = (ModelFolder.open(path).manifest for path in (None, *(model or ())))
-    errors = {manifest.coder: manifest.error_ranges() for manifest in manifests}
-    comparing = Against(norms, sex_column, against, seed, errors)
-    study = analyse(rows, Choice(**given), Against("none") if counts_only else comparing, note)
+    counts_only = listing and not plot
+    study = analyse(
+        apply_cast(rows, read_cast(cast), note) if cast else rows,
+        Choice(**given),
+        Against("none") if counts_only else Against(norms, sex_column, against),
+        note,
+        seed=None if counts_only else seed,
+        models=[*shipped_manifests(), *(ModelFolder.open(path).manifest for path in model or ())],
+        sample=study_files.read_audit(audit, files, note) if audit else None,
+        margin=margin / 100,
+    )
     warnings = [] if names else list(cautions(study))
+
     if plot:
-        from dreamcoder.analysis import plots
-
-        plots.check_plottable(study)
-        plots.plot_profile(study, figures[0])
-        plots.plot_distributions(study, figures[1])
-
-    if per or names:
+        study_files.save_figures(outputs, study)
+    if listing:
         study_files.save_listing(output or STDOUT, study, per, as_json=form == "json")
     else:
-        if output:
-            settings = given | {
-                "norms": norms,
-                "sex_column": sex_column,
-                "against": against,
-                "seed": seed,
-            }
-            study_files.save_study(output, study, warnings, files, settings)
+        given |= {"norms": norms, "sex_column": sex_column, "against": against, "seed": seed}
+        given |= {"audit": [path.name for path in audit] or None, "cast": cast and cast.name}
+        study_files.save_study(outputs, study, warnings, files, given, note)
         if form == "table":
             show_study(study)
         else:
             study_files.save_statistics(STDOUT, study, warnings, as_json=form == "json")
-    for warning in warnings:
-        note(f"Warning: {warning}")
-    if written := [str(path) for path in (output, *figures) if path]:
+    for line in warnings:
+        note(warning(line))
+    if written := [str(path) for path in (output, *outputs.figures) if path]:
         note(f"Wrote {', '.join(written)}.")

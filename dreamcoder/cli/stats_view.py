@@ -1,8 +1,14 @@
 """A study as tables in the terminal."""
 
-from dreamcoder.analysis.measures import FREQUENCIES, Measure
-from dreamcoder.analysis.summary import Study, Summary
-from dreamcoder.cli.terminal import figure, interval, p_value, say, show_table
+import math
+from statistics import median
+
+from dreamcoder.analysis.comparison import value_interval
+from dreamcoder.analysis.estimation import rows_needed
+from dreamcoder.analysis.measures import FREQUENCIES, FURTHER, Measure
+from dreamcoder.analysis.printing import p_value
+from dreamcoder.analysis.study import Study, Summary
+from dreamcoder.cli.terminal import figure, interval, say, show_table
 from dreamcoder.errors import plural
 from dreamcoder.reports.study_files import chosen_names
 from dreamcoder.reports.workbook import NORMS_NOTE
@@ -31,6 +37,11 @@ def show_study(study: Study) -> None:
         _show_frequencies(summary)
         for reference in summary.comparisons or [""]:
             _show_indicators(study, summary, indicators, reference)
+            if study.reference and reference:
+                further = [measure for measure in FURTHER if summary.values[measure.key]]
+                _show_indicators(study, summary, further, reference, "rates and single emotions")
+        if summary.corrected:
+            _show_audit(study, summary)
     series = {
         study.corpus.rows[s.group.members[0]].dream.series for s in summaries[:_MOST_DETAILED]
     }
@@ -40,6 +51,8 @@ def show_study(study: Study) -> None:
     if study.references:
         say("z and p are the customary test, which is too generous. The interval and p(res) come")
         say("from resampling; p(Holm) corrects p(res) for the number of indicators.")
+        if any(summary.verdicts for summary in summaries):
+            say("The model's error is the h, or ratio, that its miscoding alone could give.")
         if not study.reference:
             say(NORMS_NOTE)
     if len(summaries) > _MOST_DETAILED:
@@ -61,7 +74,8 @@ def _overview(summary: Summary) -> list[object]:
 
 
 def _show_frequencies(summary: Summary) -> None:
-    say(f"{summary.group.name}: frequencies ({summary.scheme} scheme)", "bold")
+    corrected = ", corrected" if summary.corrected else ""
+    say(f"{summary.group.name}: frequencies ({summary.scheme} scheme{corrected})", "bold")
     for name, title in _CLASSES.items():
         counted = [
             (m, e)
@@ -69,9 +83,9 @@ def _show_frequencies(summary: Summary) -> None:
             if m.key.startswith(f"{name}:") and (e := summary.values[m.key])
         ]
         found = sorted(
-            (item for item in counted if item[1].numerator), key=lambda i: -i[1].numerator
+            (item for item in counted if item[1].counts[0]), key=lambda i: -i[1].numerator
         )
-        parts = [f"{m.label} {e.numerator:,} ({e.value:.0%})" for m, e in found]
+        parts = [f"{m.label} {e.counts[0]:,} ({e.value:.0%})" for m, e in found]
         say(
             f"{title + ':':<20}{', '.join(parts) or ('none' if counted else 'not coded')}",
             indent=20,
@@ -79,28 +93,43 @@ def _show_frequencies(summary: Summary) -> None:
     say()
 
 
+def _spec(measure: Measure) -> str:
+    return ".2f" if measure.is_rate else ".0%"
+
+
+def _label(measure: Measure) -> str:
+    whose = {"emotion_dreamer": " (dreamer)", "emotion_others": " (others)"}
+    label = measure.label[0].upper() + measure.label[1:]
+    return label + whose.get(measure.key.partition(":")[0], "")
+
+
 def _show_indicators(
-    study: Study, summary: Summary, indicators: list[Measure], reference: str
+    study: Study, summary: Summary, measures: list[Measure], reference: str, part: str = ""
 ) -> None:
-    title = f"{summary.group.name} ({plural(len(summary.group.members), 'dream')})"
+    title = f"{summary.group.name} ({part or plural(len(summary.group.members), 'dream')})"
+    title += ", corrected," * bool(summary.corrected and reference)
     header = ["indicator", "count", "value"]
     if reference:
         title += f" against {study.reference_label(reference)}, resampling {summary.unit}"
+        title += f", paired ({summary.paired:,} in both)" if summary.paired else ""
         header += ["ref.", "h", "z", "p", "95% interval", "p(res)", "p(Holm)"]
+    else:
+        header.append("95% interval")
     verdicts = summary.verdicts.get(reference, {})
-    header += ["verdict"] if verdicts else []
-    rows, missing = [], dict[str, list[str]]()
-    for measure in indicators:
-        estimate, spec = summary.values[measure.key], ".2f" if measure.is_rate else ".0%"
+    header += ["model's error", "verdict"] if any(m.key in verdicts for m in measures) else []
+    rows, remarks = [], dict[str, list[str]]()
+    for measure in measures:
+        estimate, spec = summary.values[measure.key], _spec(measure)
         if estimate is None or estimate.value is None:
-            missing.setdefault(summary.reason(measure), []).append(measure.label)
+            remarks.setdefault(summary.reason(measure), []).append(_label(measure))
             continue
-        row = [
-            measure.label,
-            f"{estimate.numerator}/{estimate.denominator}",
-            figure(estimate.value, spec),
-        ]
-        if c := summary.comparisons.get(reference, {}).get(measure.key):
+        label = _label(measure) + " *" * bool(cautions := summary.cautions(measure))
+        for caution in cautions:
+            remarks.setdefault(caution, []).append(label)
+        row = [label, "{}/{}".format(*estimate.counts), figure(estimate.value, spec)]
+        if not reference:
+            row.append(interval(value_interval(estimate, measure.is_rate), spec))
+        elif c := summary.comparisons[reference].get(measure.key):
             row += [
                 figure(c.value, spec),
                 figure(c.h, "+.2f") if c.ratio is None else f"x{c.ratio:.2f}",
@@ -110,7 +139,36 @@ def _show_indicators(
                 p_value(c.p_resampled),
                 p_value(c.p_holm),
             ]
-            row += [verdicts[measure.key]] if measure.key in verdicts else []
+            if verdict := verdicts.get(measure.key):
+                row += [interval((verdict.low, verdict.high), ".2f"), verdict.words]
         rows.append(row + ["-"] * (len(header) - len(row)))
-    notes = [f"{', '.join(labels)}: {reason}." for reason, labels in missing.items()]
+    notes = [f"{', '.join(labels)}: {remark}." for remark, labels in remarks.items()]
     show_table(title, header, rows, below=notes)
+
+
+def _show_audit(study: Study, summary: Summary) -> None:
+    rows, worths, margin = [], [], f"{100 * study.margin:g}"
+    for measure in summary.corrected:
+        if (estimate := summary.values[measure.key]) and (audit := estimate.correction):
+            more, spec = rows_needed(estimate, measure.is_rate, study.margin), _spec(measure)
+            worths.append(audit.worth)
+            rows.append(
+                [
+                    measure.label,
+                    figure(audit.uncorrected, spec),
+                    figure(estimate.value, spec),
+                    interval(value_interval(estimate, measure.is_rate), spec),
+                    figure(audit.worth, ",.0f"),
+                    f"too few {summary.unit}" if more == math.inf else figure(more, ",.0f"),
+                ]
+            )
+    show_table(
+        f"{summary.group.name}: what {plural(summary.sampled, 'hand-coded report')} bought",
+        ["indicator", "uncorrected", "corrected", "95% interval", "worth", "more rows"],
+        rows,
+        below=[
+            f"With the model, they are as exact as hand-coding {median(worths):,.0f} reports (the "
+            f"median of 'worth'). 'more rows' is about how many more to code for an interval of "
+            f"{margin} points either way; --margin sets another."
+        ],
+    )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
+from dreamcoder.analysis.printing import p_value as p_value
 from dreamcoder.errors import listing
 from dreamcoder.text import printable
 
@@ -100,9 +101,3 @@ def figure(value: float | None, spec: str = ".1f") -> str:
 
 def interval(bounds: Sequence[float | None] | None, spec: str = ".1f") -> str:
     return "-" if not bounds or None in bounds else " to ".join(figure(b, spec) for b in bounds)
-
-
-def p_value(value: float | None) -> str:
-    return (
-        "<.001" if value is not None and value < 0.001 else figure(value, ".3f").removeprefix("0")
-    )

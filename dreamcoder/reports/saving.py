@@ -10,7 +10,7 @@ from dreamcoder.files.writing import CODED_FORMATS, is_workbook, save_coded_tabl
 from dreamcoder.records import CodedDream
 
 if TYPE_CHECKING:
-    from dreamcoder.analysis.summary import Study
+    from dreamcoder.analysis.study import Study
 
 
 def check_coded_output(

@@ -2,22 +2,28 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from dreamcoder import __version__
 from dreamcoder.analysis import tables
 from dreamcoder.analysis.comparison import RESAMPLES
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
-from dreamcoder.analysis.summary import Study
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.analysis.study import Study
+from dreamcoder.errors import DreamcoderError, Note, listing, warning
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.sheets import read_about
 from dreamcoder.files.layout.tables import EXCEL
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.output import check_output
 from dreamcoder.files.reading import distinct, read_coded
 from dreamcoder.files.writing import is_workbook, save_table, text_output
 from dreamcoder.records import CodedDream
-from dreamcoder.reports import workbook
+from dreamcoder.reports import saving, workbook
+from dreamcoder.reports.publication import MOST_GROUPS, table_sheet
+
+_DOCUMENT = ".docx"
+_FIGURES = (".png", ".svg", ".pdf")
 
 
 def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> list[CodedDream]:
@@ -45,6 +51,16 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
     if shared:
         note(f"Found in several files, and counted as one series each: {listing(sorted(shared))}.")
     return rows
+
+
+def read_audit(paths: Sequence[Path], files: Sequence[Path], note: Note) -> list[CodedDream]:
+    """The hand-coded samples of the coded `files`. They are laid out as `--blank` wrote them."""
+    if {path.resolve() for path in paths} & {path.resolve() for path in files}:
+        raise DreamcoderError(
+            "The audit can't be the coded table itself: rows that someone checked are not a blind "
+            "random sample. Draw one with: dreamcoder annotate FILE --blank --sample 100"
+        )
+    return read_coded(paths, ReadOptions(), note)
 
 
 def _is_json(path: Path, as_json: bool) -> bool:
@@ -85,23 +101,78 @@ def save_listing(path: Path, study: Study, per: str | None, *, as_json: bool) ->
         save_table(path, header, rows)
 
 
+@dataclass(frozen=True)
+class Outputs:
+    """What `stats` was asked to write. `listing` is true for --per and --names."""
+
+    path: Path | None
+    plot: Path | None = None
+    plot_limit: float | None = None
+    only_chosen: bool = False
+    listing: bool = False
+
+    @property
+    def figures(self) -> list[Path]:
+        plot = self.plot
+        return [plot, plot.with_name(f"{plot.stem}-distributions{plot.suffix}")] if plot else []
+
+    def check(self, files: Sequence[Path], others: Sequence[Path], *, force: bool) -> None:
+        """`files` are the coded tables, and `others` any further inputs."""
+        if self.path and is_workbook(self.path):
+            whole = not (self.listing or self.only_chosen)
+            saving.check_coded_output(self.path, files, others, force=force, in_place=whole)
+        elif self.path:
+            suffixes = ".xlsx", ".csv", ".json", *[_DOCUMENT] * (not self.listing)
+            check_output(self.path, suffixes, force=force, inputs=[*files, *others])
+        for path in self.figures:
+            check_output(path, _FIGURES, force=force)
+
+
+def save_figures(outputs: Outputs, study: Study) -> None:
+    from dreamcoder.analysis import plots
+
+    plots.check_plottable(study)
+    plots.save(plots.profile(study, study.summaries, outputs.plot_limit), outputs.figures[0])
+    plots.save(plots.distributions(study), outputs.figures[1])
+
+
 def save_study(
-    path: Path,
+    outputs: Outputs,
     study: Study,
     warnings: list[str],
     files: Sequence[Path],
     settings: Mapping[str, object],
+    note: Note,
 ) -> None:
+    """`settings` are the command's options, for the record."""
+    if not (path := outputs.path):
+        return
+    earlier = read_about(files[0]) if len(files) == 1 and is_workbook(files[0]) else {}
+    about: dict[str, object] = {n: earlier[n] for n in workbook.CODING_LINES if n in earlier}
+    about |= {"Cast list": settings["cast"]} if settings.get("cast") else {}
+    if path.suffix.lower() == _DOCUMENT:
+        from dreamcoder.reports.document import write_document
+
+        write_document(path, study, warnings, cast="Cast list" in about, limit=outputs.plot_limit)
+        return
     if not is_workbook(path):
         save_statistics(path, study, warnings)
         return
-    rows = study.corpus.all_rows
-    earlier = read_about(files[0]) if len(files) == 1 and is_workbook(files[0]) else {}
-    about = {name: earlier[name] for name in workbook.CODING_LINES if name in earlier} | {
+    rows = study.chosen.rows if outputs.only_chosen else study.corpus.all_rows
+    about |= {
         "Statistics of": ", ".join(file.name for file in files),
         "Coders": listing(dict.fromkeys(row.coders for row in rows if row.coder)),
         "Options": "; ".join(f"{k} = {cell_text(v)}" for k, v in settings.items() if v is not None),
         "Resamples": RESAMPLES,
-        **{f"Warning {number}": warning for number, warning in enumerate(warnings, 1)},
+        **{f"Warning {number}": line for number, line in enumerate(warnings, 1)},
     }
-    workbook.write_coded_workbook(path, rows, study, about)
+    table = [table_sheet(study)] if len(study.summaries) <= MOST_GROUPS else []
+    workbook.write_coded_workbook(path, rows, study, about, table)
+    if others := len(rows) - len(study.chosen.rows):
+        note(
+            warning(
+                f"{path} holds all {len(rows):,} rows of the input with their reports, also "
+                f"the {others:,} that you didn't choose. Before you share it, write it with "
+                "--only-chosen."
+            )
+        )

@@ -9,7 +9,7 @@ from pathlib import Path
 from dreamcoder import __version__
 from dreamcoder.analysis import tables
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
-from dreamcoder.analysis.summary import Study
+from dreamcoder.analysis.study import Study
 from dreamcoder.errors import DreamcoderError, listing
 from dreamcoder.files.coded.code_columns import event_names
 from dreamcoder.files.coded.coded_table import table_header, table_rows
@@ -78,7 +78,11 @@ def check_replaceable(path: Path) -> None:
 
 
 def write_coded_workbook(
-    path: Path, coded: Sequence[CodedDream], study: Study | None, about: Mapping[str, object]
+    path: Path,
+    coded: Sequence[CodedDream],
+    study: Study | None,
+    about: Mapping[str, object],
+    more: Sequence[Sheet] = (),
 ) -> None:
     found = {name for row in coded if row.coding for name in row.coding.codes}
     with_events = not found.isdisjoint(EVENTS)
@@ -87,7 +91,7 @@ def write_coded_workbook(
     names = frequent_names(coded, NAMES_PER_SERIES)
     sheets.append(Sheet("Names", NAME_COLUMNS, names, _DERIVED))
     lines = {**about, **_categories(coded), _CHECKSUM: checksum(coded), "Norms": NORMS_NOTE}
-    write_workbook(path, [*sheets, *_long_reports(coded), about_sheet(lines | legend())])
+    write_workbook(path, [*sheets, *_long_reports(coded), about_sheet(lines | legend()), *more])
 
 
 def write_blank_workbook(

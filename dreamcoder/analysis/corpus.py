@@ -1,0 +1,197 @@
+"""The rows of the inputs, their columns, and the conditions that choose among them."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dreamcoder.analysis.dates import periods
+from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.layout.names import find_name, has_role, normal
+from dreamcoder.records import CodedDream, carried_columns
+from dreamcoder.text import count_words
+
+_OWN: dict[str, Callable[[CodedDream], str]] = {
+    "series": lambda row: row.dream.series,
+    "id": lambda row: row.dream.id,
+    "status": lambda row: row.state,
+    "coder": lambda row: row.coder,
+    "scheme": lambda row: row.coding.scheme if row.coding else "",
+}
+_BOUNDS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+# In "1,200" the comma may part either thousands or decimals.
+_NUMBER = re.compile(r"[-+]?(?:\d*\.?\d+|\d+,(?!\d{3}$)\d+)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which dreams count, and how they are grouped. With no `by`, each series is a group."""
+
+    series: Sequence[str] = ()
+    where: Sequence[str] = ()
+    min_words: int | None = None
+    max_words: int | None = None
+    by: Sequence[str] = ()
+    blocks: int | None = None
+    date_column: str | None = None
+    date_order: str | None = None
+    first_year: int | None = None
+    dreamer_column: str | None = None
+    resample: str | None = None
+
+
+class Condition(NamedTuple):
+    column: str
+    sign: str
+    value: str
+
+    @classmethod
+    def read(cls, text: str, option: str) -> "Condition":
+        match = re.fullmatch("(.+?)([!<>]?=)(.*)", text) or re.fullmatch("(.+?)([<>])(.*)", text)
+        if not match:
+            raise DreamcoderError(
+                f"{option} takes COLUMN=VALUE, or one of != < <= > >= for the =, not '{text}'. "
+                "Put quotes round a condition with < or >, as in 'year>=1960'."
+            )
+        return cls(*map(str.strip, match.groups()))
+
+
+class Corpus:
+    """The coded rows of the inputs, with their columns and lengths."""
+
+    def __init__(self, rows: Sequence[CodedDream], choice: Choice, note: Note) -> None:
+        self.all_rows, self._choice, self._note = rows, choice, note
+        self._said: set[str] = set()
+        self.rows = [row for row in rows if row.coding]
+        self.words = [count_words(row.dream.text) for row in self.rows]
+        self.carried = carried_columns(rows)
+        self.columns = [*_OWN, *self.carried]
+
+    def _tell(self, line: str) -> None:
+        if line not in self._said:
+            self._said.add(line)
+            self._note(line)
+
+    def find(self, wanted: str, option: str) -> str:
+        if name := find_name(self.columns, wanted):
+            return name
+        if has_role(wanted, "series"):
+            return "series"  # The dreamer's column of an input becomes the series.
+        raise DreamcoderError(
+            f"There is no column '{wanted}' for {option}. There are: {listing(self.columns, 30)}."
+        )
+
+    def values(self, name: str, rows: Sequence[CodedDream] | None = None) -> list[str]:
+        """A column as text. Files that spell its name in another letter case count too."""
+        rows = self.rows if rows is None else rows
+        if name in _OWN:
+            return list(map(_OWN[name], rows))
+        twins = [name, *(c for c in self.columns if c != name and c.casefold() == name.casefold())]
+        cells = (
+            next((r.dream.columns[n] for n in twins if n in r.dream.columns), "") for r in rows
+        )
+        return [cell_text(cell).strip() for cell in cells]
+
+    def read(
+        self, wanted: str, option: str, rows: Sequence[CodedDream]
+    ) -> tuple[str, Sequence[str | None]]:
+        """The name and cells of a column, or of a date's year or month: None where it has none."""
+        column, _, unit = wanted.rpartition(":")
+        unit, choice = unit.lower(), self._choice
+        own = find_name(self.columns, wanted) and not choice.date_column
+        if own or unit not in ("year", "month"):
+            name = self.find(wanted, option)
+            return name, self.values(name, rows)
+        column = self._date_column(column or choice.date_column)
+        self._tell(f"The {unit} is taken from '{column}'.")
+        cells = self.values(column, rows)
+        found = periods(cells, unit, choice.date_order, choice.first_year, self._tell)
+        if unread := [cell for cell, period in found.items() if cell and not period]:
+            self._tell(f"These dates give no {unit}: {listing(unread, 5)}.")
+        return wanted if ":" in wanted else unit, [found[cell] for cell in cells]
+
+    def _date_column(self, given: str | None) -> str:
+        if given:
+            return self.find(given, "--date-column")
+        found = [name for name in self.columns if normal(name) == "date"]
+        found = found[:1] or [name for name in self.columns if "date" in normal(name)]
+        if len(found) != 1:
+            names = listing(found or self.columns, 30)
+            raise DreamcoderError(f"Name the column of dates with --date-column: {names}.")
+        return found[0]
+
+    def dreamers(self) -> list[str]:
+        """Each row's dreamer: from the column that names them, else the series."""
+        if given := self._choice.dreamer_column:
+            names = self.values(self.find(given, "--dreamer-column"))
+            if "" in names:
+                dream = self.rows[names.index("")].dream
+                raise DreamcoderError(
+                    f"'{given}' is empty for series '{dream.series}', id '{dream.id}'. "
+                    "Fill in the dreamer of every coded row."
+                )
+            return names
+        if column := self.participant_column():
+            self._tell(f"The dreamers are taken from '{column}' (--dreamer-column overrides it).")
+            return self.values(column)
+        return [row.dream.dreamer or row.dream.series for row in self.rows]
+
+    def participant_column(self) -> str | None:
+        """A column beside the series that names every row's dreamer."""
+        return next(
+            (c for c in self.carried if has_role(c, "series") and all(self.values(c))), None
+        )
+
+    def matching(
+        self, conditions: Sequence[str], option: str, rows: Sequence[CodedDream]
+    ) -> list[bool]:
+        """Several `=` on one column are alternatives. All other conditions must hold together."""
+        passed = [True] * len(rows)
+        tests: dict[object, list[list[bool]]] = {}
+        for text in conditions:
+            condition = Condition.read(text, option)
+            name, cells = self.read(condition.column, option, rows)
+            if condition.sign in _BOUNDS:
+                found = self._within(name, cells, condition)
+            else:
+                wanted, equal = condition.value.casefold(), condition.sign == "="
+                held = self.values(name, self.all_rows) if name in self.columns else cells
+                known = [cell for cell in dict.fromkeys(held) if cell is not None]
+                if wanted not in map(str.casefold, known):
+                    raise DreamcoderError(
+                        f"No row has {name}={wanted}. Its values are: {listing(known)}."
+                    )
+                found = [c is not None and (c.casefold() == wanted) == equal for c in cells]
+            tests.setdefault(name if condition.sign == "=" else condition, []).append(found)
+        for alternatives in tests.values():
+            passed = [p and any(own) for p, *own in zip(passed, *alternatives, strict=True)]
+        return passed
+
+    def _within(self, name: str, cells: Sequence[str | None], condition: Condition) -> list[bool]:
+        """A bound is a number, or a date as 1960-03-05 or 1960-03."""
+        bound = condition.value
+        dated = bool(_ISO_DATE.fullmatch(bound))
+
+        def ordered(cell: str | None) -> Any:
+            if dated:
+                start = (cell or "")[: len(bound)]
+                return start if len(start) == len(bound) and _ISO_DATE.fullmatch(start) else None
+            return float(cell.replace(",", ".")) if cell and _NUMBER.fullmatch(cell) else None
+
+        if (limit := ordered(bound)) is None:
+            raise DreamcoderError(
+                f"{condition.sign} takes a number or a date such as 1960-03-05, not '{bound}'."
+            )
+        keys = {cell: ordered(cell) for cell in cells}
+        if unread := [cell for cell, key in keys.items() if cell and key is None]:
+            problem = f"'{name}' can't be compared with {bound} where it is {listing(unread, 5)}"
+            if all(key is None for key in keys.values()):
+                raise DreamcoderError(
+                    f"{problem}. For dates, give a bound such as 'year>=1960' or 'month<1960-03'."
+                )
+            self._tell(f"{problem}, so those rows don't match.")
+        test = _BOUNDS[condition.sign]
+        return [keys[cell] is not None and test(keys[cell], limit) for cell in cells]

@@ -1,0 +1,143 @@
+"""The Word document for a paper: methods, tables and figures. It holds no dream report."""
+
+import datetime as dt
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+
+from dreamcoder.analysis import plots
+from dreamcoder.analysis.study import Study
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.output import atomically
+from dreamcoder.reports.methods import methods, references
+from dreamcoder.reports.publication import MOST_GROUPS, PaperTable, paper_tables
+from dreamcoder.text import printable
+
+_FONT = "Times New Roman"
+#: In centimetres: A4, and the room that the margins leave.
+_PAGE, _MARGIN, _WIDTH = (21, 29.7), 2, 17
+
+
+def write_document(
+    path: Path, study: Study, warnings: Sequence[str], *, cast: bool, limit: float | None
+) -> None:
+    """`limit` is the figures' largest h."""
+    if len(study.summaries) > MOST_GROUPS:
+        raise DreamcoderError(
+            f"A document can hold {MOST_GROUPS} groups, and there are {len(study.summaries):,}. "
+            "Choose some with --series or --where, or pool them with --by."
+        )
+    document = _blank()
+    document.add_heading("Method", 1)
+    paragraphs = methods(study, cast)
+    for paragraph in paragraphs:
+        document.add_paragraph(_plain(paragraph))
+    document.add_heading("References", 1)
+    for work in references(paragraphs):
+        look = document.add_paragraph(work).paragraph_format
+        look.left_indent, look.first_line_indent = Cm(1), Cm(-1)
+    if warnings:
+        document.add_heading("For the authors, before submitting", 1)
+        for warning in warnings:
+            document.add_paragraph(_plain(warning), "List Bullet")
+    for number, table in enumerate(paper_tables(study), 1):
+        _caption(document, f"Table {number}", table.title)
+        _add_table(document, table)
+    drawn = [summary for summary in study.summaries if plots.has_profile([summary])]
+    for number, summary in enumerate(drawn, 1):
+        _caption(document, f"Figure {number}", f"The h-profile of {summary.group.name}")
+        plots.save(plots.profile(study, [summary], limit), picture := io.BytesIO())
+        document.add_picture(picture, width=Cm(_WIDTH))
+    with atomically(path) as draft:
+        document.save(str(draft))
+
+
+def _plain(text: str) -> str:
+    """Word's files can't hold control characters or these two non-characters."""
+    return printable(text).replace("\ufffe", "").replace("\uffff", "")
+
+
+def _blank() -> Any:
+    document = docx.Document()
+    about = document.core_properties
+    about.author = about.last_modified_by = "dreamcoder"
+    about.comments, about.created = "", dt.datetime.now(dt.UTC)
+    about.modified = about.created
+    page = document.sections[0]
+    page.page_width, page.page_height = map(Cm, _PAGE)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(_MARGIN)
+    for name, size in ("Normal", 11), ("Heading 1", 12):
+        style: Any = document.styles[name]
+        # A heading's font comes from the theme unless its own list of fonts is emptied first.
+        style.element.get_or_add_rPr().get_or_add_rFonts().attrib.clear()
+        style.font.name, style.font.size, style.font.color.rgb = _FONT, Pt(size), RGBColor(0, 0, 0)
+        style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(6), 1
+    return document
+
+
+def _caption(document: Any, label: str, title: str) -> None:
+    paragraph = document.add_paragraph()
+    paragraph.paragraph_format.page_break_before = paragraph.paragraph_format.keep_with_next = True
+    paragraph.add_run(f"{label}\n").bold = True
+    paragraph.add_run(_plain(title)).italic = True
+
+
+def _element(parent: Any, tag: str, **attributes: str) -> Any:
+    parent.append(
+        element := OxmlElement(f"w:{tag}", {qn(f"w:{k}"): v for k, v in attributes.items()})
+    )
+    return element
+
+
+def _add_table(document: Any, table: PaperTable) -> None:
+    """In APA's style: rules above and below the header and under the last row, and no others."""
+    body = [row for rows in table.sections.values() for row in rows]
+    lengths = [max(map(len, column)) + 2.5 for column in zip(table.header, *body, strict=True)]
+    size = Pt(9 if sum(lengths) < 112 else 8)
+    grid = document.add_table(0, len(table.header))
+    grid.autofit = False
+    for column, length in zip(grid.columns, lengths, strict=True):
+        column.width = Cm(_WIDTH * length / sum(lengths))
+
+    def add_row(texts: Sequence[str], *, bold: bool = False) -> Any:
+        row = grid.add_row()
+        cells = row.cells if len(texts) > 1 else [row.cells[0].merge(row.cells[-1])]
+        for index, (cell, text) in enumerate(zip(cells, texts, strict=True)):
+            paragraph = cell.paragraphs[0]
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if index else WD_ALIGN_PARAGRAPH.LEFT
+            look = paragraph.paragraph_format
+            look.space_before, look.space_after = Pt(3 if bold else 0.5), Pt(1 if bold else 0.5)
+            look.keep_with_next = bold
+            run = paragraph.add_run(text)
+            run.font.size, run.bold = size, bold
+            if not index and (marks := table.marks.get(text)):
+                font = paragraph.add_run(f" {marks}").font
+                font.size, font.superscript = size, True
+        return row
+
+    def rule(row: Any, *sides: str) -> None:
+        for cell in row._tr.tc_lst:
+            borders = _element(cell.get_or_add_tcPr(), "tcBorders")
+            for side in sides:
+                _element(borders, side, val="single", sz="6", color="000000")
+
+    last = add_row(table.header, bold=True)
+    _element(last._tr.get_or_add_trPr(), "tblHeader")
+    rule(last, "top", "bottom")
+    for section, rows in table.sections.items():
+        add_row([section], bold=True)
+        for row in rows:
+            last = add_row(row)
+    if body:
+        rule(last, "bottom")
+    for note in table.notes:
+        paragraph = document.add_paragraph()
+        paragraph.paragraph_format.space_before, paragraph.paragraph_format.space_after = Pt(2), 0
+        paragraph.add_run(_plain(note)).font.size = Pt(8)

@@ -1,0 +1,165 @@
+"""The methods paragraphs of a paper, filled from what a run did, and the works that they cite."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from dreamcoder import __version__
+from dreamcoder.analysis.comparison import RESAMPLES
+from dreamcoder.analysis.study import DREAMERS, Study
+from dreamcoder.errors import listing, plural
+from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.scheme.codes import MERGED
+
+#: Each work under the words by which the text cites it.
+_WORKS = {
+    "Angelopoulos, Bates": "Angelopoulos, A. N., Bates, S., Fannjiang, C., Jordan, M. I., & "
+    "Zrnic, T. (2023). Prediction-powered inference. Science, 382(6671), 669-674.",
+    "Angelopoulos, Duchi": "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023). PPI++: "
+    "Efficient prediction-powered inference. arXiv:2311.01453.",
+    "Cohen, 1988": "Cohen, J. (1988). Statistical power analysis for the behavioral sciences "
+    "(2nd ed.). Erlbaum.",
+    "Cortal": "Cortal, G. (2024). Sequence-to-sequence language models for character and emotion "
+    "detection in dream narratives. LREC-COLING 2024.",
+    "Domhoff": "Domhoff, G. W., & Schneider, A. (2008). Studying dream content using the archive "
+    "and search engine on DreamBank.net. Consciousness and Cognition, 17(4), 1238-1247. "
+    "doi:10.1016/j.concog.2008.06.010",
+    "Van de Castle": "Hall, C. S., & Van de Castle, R. L. (1966). The content analysis of dreams. "
+    "Appleton-Century-Crofts.",
+    "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
+    "Scandinavian Journal of Statistics, 6(2), 65-70.",
+}
+
+
+def methods(study: Study, cast: bool) -> list[str]:
+    """`cast` says whether a cast list was applied."""
+    parts = _reports(study), _coding(study, cast), _audit(study), _statistics(study)
+    return [paragraph for sentences in parts if (paragraph := " ".join(sentences))]
+
+
+def references(paragraphs: Iterable[str]) -> list[str]:
+    text = " ".join(paragraphs)
+    return [work for cited, work in _WORKS.items() if cited in text]
+
+
+def _and(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _by_category(figures: Mapping[str, float], spec: str) -> str:
+    return _and(f"{figures[n]:{spec}} for {c.label}" for n, c in CATEGORIES.items() if n in figures)
+
+
+def _reports(study: Study) -> Iterator[str]:
+    counted, choice = study.counted, study.choice
+    dreamers = len({study.dreamers[index] for index in counted})
+    several = any(summary.unit == DREAMERS for summary in study.sides)
+    sizes = listing((f"{s.group.name}: {len(s.group.members):,}" for s in study.sides), 50)
+    yield (
+        f"We analysed {plural(len(counted), 'dream report')}"
+        f"{f' from {dreamers:,} dreamers' if several else ''}"
+        f"{f' ({sizes})' if len(study.sides) > 1 else ''}."
+    )
+    if lengths := [words for index in counted if (words := study.corpus.words[index])]:
+        yield f"Their mean length was {sum(lengths) / len(lengths):.0f} words."
+    if left_out := study.chosen.left_out:
+        reasons = "; ".join(f"{n:,} {reason}" for reason, n in left_out.most_common())
+        reasons = reasons.replace("--where", _and(choice.where) if choice.where else "")
+        also = len(counted) - sum(len(summary.group.members) for summary in study.summaries)
+        yield (
+            f"Of the {len(study.corpus.all_rows):,} rows in the data, {left_out.total():,} "
+            f"{'was' if left_out.total() == 1 else 'were'} left out ({reasons})"
+            f"{f', though {also:,} of those served as the comparison group' if also > 0 else ''}."
+        )
+
+
+def _coding(study: Study, cast: bool) -> Iterator[str]:
+    rows = study.rows(study.counted)
+    coded = {name for row in rows if row.coding for name in row.coding.codes}
+    yield (
+        f"Reports were coded for {_and(c.label for n, c in CATEGORIES.items() if n in coded)} "
+        "in the Hall/Van de Castle system (Hall & Van de Castle, 1966)."
+    )
+    if any(summary.scheme == MERGED for summary in study.sides):
+        yield "Identities and ages were merged into fewer classes (Cortal, 2024)."
+    by_model = [row for row in rows if row.began_with_a_model or row.is_model_guess]
+    if by_hand := len(rows) - len(by_model):
+        yield f"The data name no model as the coder of {plural(by_hand, 'report')}."
+    for coder, count in Counter(row.coder for row in by_model).items():
+        yield (
+            f"The model {coder or '(unnamed)'} coded {plural(count, 'report')} automatically "
+            "(for the approach, see Cortal, 2024)."
+        )
+        model = study.models.get(coder)
+        if scores := {n: f1 for n, f1 in (model.scores if model else {}).items() if n in coded}:
+            yield (
+                "Against human coders, on reports that it was not trained on, its F1 is "
+                f"{_by_category(scores, '.0f')}."
+            )
+    if cast:
+        yield "A list of the dreamers' recurring characters set the codes of those characters."
+    if by_model:
+        checked = sum(not row.is_model_guess for row in by_model)
+        yield f"Of the automatic codings, {f'{checked:,}' if checked else 'none'} had been checked."
+    if by_model and not study.audit:
+        yield "Agreement with a human coder was not measured in this analysis."
+
+
+def _audit(study: Study) -> Iterator[str]:
+    if not (audit := study.audit):
+        return
+    spread = f", stratified by {_and(audit.drawn_by)}," if audit.drawn_by else ""
+    yield (
+        f"A random sample of {plural(len(audit.codings), 'report')}{spread} was also coded by "
+        "hand, blind to the automatic codes."
+    )
+    if agreement := audit.agreement(study.corpus):
+        yield (
+            "Agreement between the two codings (twice the matching codes over all codes, by full "
+            f"code for characters and otherwise by subclass) was {_by_category(agreement, '.0%')}."
+        )
+    if any(summary.corrected for summary in study.sides):
+        yield (
+            "In each group, each indicator's numerator and denominator were corrected by the "
+            "difference between the codings in this sample, by prediction-powered inference "
+            "(Angelopoulos, Bates, et al., 2023) with the weight on the model estimated from the "
+            "sample (Angelopoulos, Duchi, & Zrnic, 2023). Intervals and tests include the "
+            "uncertainty of the correction."
+        )
+    if any(s.uncorrected.get(m.key) for s in study.sides for m in study.indicators):
+        yield "Values that the sample could not correct are marked in the tables."
+
+
+def _statistics(study: Study) -> Iterator[str]:
+    yield f"Indicators were computed with dreamcoder {__version__}."
+    if study.references:
+        norms = (
+            f"the {_and(study.references)} norms (Hall & Van de Castle, 1966), recomputed from "
+            "DreamBank's codings (Domhoff & Schneider, 2008),"
+        )
+        yield (
+            f"They were compared with {study.reference.group.name if study.reference else norms} "
+            "by Cohen's h (Cohen, 1988), and rates by their ratio."
+        )
+    units = " or ".join(sorted({summary.unit for summary in study.sides}))
+    corrected = [bool(summary.corrected) for summary in study.sides]
+    ways = [f"from {RESAMPLES:,} bootstrap resamples (seed {study.seed})"] * (not all(corrected))
+    ways += ["by linearisation for corrected values"] * any(corrected)
+    yield (
+        f"Since codes are not independent, standard errors were computed {_and(ways)}, with whole "
+        f"{units} as the units. Intervals of values are 95% score intervals."
+    )
+    if study.references:
+        yield (
+            "Differences were tested by two-sided t tests with Welch's degrees of freedom, and p "
+            "values were adjusted over the indicators of each comparison (Holm, 1979)."
+        )
+    if study.reference:
+        yield "Rates per dream and single emotions were adjusted as a family of their own."
+    if any(summary.paired for summary in study.summaries):
+        yield "Where the same dreamers were in both groups, the test was paired by dreamer."
+    if any(summary.verdicts for summary in study.summaries):
+        yield (
+            "Intervals of uncorrected values cover sampling only; differences that the model's "
+            "error could explain are marked."
+        )

@@ -1,0 +1,150 @@
+"""The field's usual table, as a paper prints it. The document and the workbook both show it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dreamcoder.analysis.comparison import value_interval
+from dreamcoder.analysis.measures import FURTHER, Measure, by_section
+from dreamcoder.analysis.model_error import INCONCLUSIVE, UNMEASURED
+from dreamcoder.analysis.printing import p_value, ratio, signed, times
+from dreamcoder.analysis.study import Study, Summary
+from dreamcoder.errors import plural
+from dreamcoder.files.formats.excel_writer import Sheet
+from dreamcoder.files.layout.sheets import DERIVED
+
+#: The most groups that get a table each.
+MOST_GROUPS = 100
+_DOUBTS = {
+    INCONCLUSIVE: ("†", "The model's own error could explain the difference."),
+    UNMEASURED: ("‡", "The model's error is not measured, and may explain the difference."),
+}
+_CAUTION_MARKS = "abcdefghijklmnopqrstuvwxyz"
+_DASH = "\N{EN DASH}"
+
+
+@dataclass(frozen=True)
+class PaperTable:
+    """`sections` has the rows under each heading. `marks` has the footnote marks of a label."""
+
+    title: str
+    header: list[str]
+    sections: dict[str, list[list[str]]]
+    marks: dict[str, str]
+    notes: list[str]
+
+
+def shown(value: float | None, measure: Measure, unit: str = "%") -> str:
+    """A share in percent, with a decimal where it is small; a rate as it is."""
+    if value is None:
+        return _DASH
+    if measure.is_rate:
+        return f"{value:.2f}" if value < 20 else f"{value:.0f}"
+    return f"{100 * value:.{int(0 < min(value, 1 - value) < 0.0995)}f}{unit}"
+
+
+def paper_tables(study: Study) -> Iterator[PaperTable]:
+    """One for each group and reference. A group that is the reference stands in the others'."""
+    for summary in study.summaries:
+        for reference in summary.comparisons or ([] if study.reference else [""]):
+            yield _table(study, summary, reference)
+
+
+def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
+    size = plural(len(summary.group.members), "dream")
+    title = f"Hall/Van de Castle indicators of {summary.group.name} ({size})"
+    header = ["Indicator", "Value (count)", "95% CI", *["Uncorrected"] * bool(summary.corrected)]
+    sections, other = by_section(study.indicators), study.reference
+    if other:
+        title += f" against {other.group.name} ({plural(len(other.group.members), 'dream')})"
+        further = [m for m in FURTHER if summary.values[m.key]]
+        sections["Per dream"] = [m for m in further if m.is_rate]
+        sections["Single emotions"] = [m for m in further if m.key.startswith("emotion:")]
+    elif reference:
+        title += f" against the {reference} norms"
+    if reference:
+        header += ["Reference" if other else "Norm", "h [95% CI]", "p", "p (Holm)"]
+
+    rows: dict[str, list[list[str]]] = {}
+    marks, footnotes, missing = dict[str, str](), dict[str, str](), dict[str, list[str]]()
+    for section, measures in sections.items():
+        for measure in measures:
+            if reason := summary.reason(measure):
+                missing.setdefault(reason, []).append(measure.label)
+                continue
+            cells = _cells(study, summary, reference, measure)
+            rows.setdefault(section, []).append(cells + [_DASH] * (len(header) - len(cells)))
+            cautions = summary.cautions(measure)
+            if other:
+                theirs = (c for c in other.cautions(measure) if c not in cautions)
+                cautions = [*cautions, *(f"in {other.group.name}, {c}" for c in theirs)]
+            own = []
+            for caution in (f"{text[0].upper()}{text[1:]}." for text in cautions):
+                letter = sum(map(str.isalpha, footnotes.values())) % len(_CAUTION_MARKS)
+                own.append(footnotes.setdefault(caution, _CAUTION_MARKS[letter]))
+            if summary.doubted(reference, measure.key):
+                mark, meaning = _DOUBTS[summary.verdicts[reference][measure.key].words]
+                own.append(footnotes.setdefault(meaning, mark))
+            marks[cells[0]] = ",".join(own)
+    notes = [_general_note(study, summary, reference)]
+    notes += [f"{', '.join(labels)}: {reason}." for reason, labels in missing.items()]
+    notes += [f"{mark} {meaning}" for meaning, mark in footnotes.items()]
+    return PaperTable(title, header, rows, marks, notes)
+
+
+def _cells(study: Study, summary: Summary, reference: str, measure: Measure) -> list[str]:
+    estimate = summary.values[measure.key]
+    assert estimate
+    low, high = value_interval(estimate, measure.is_rate)
+    cells = [
+        measure.label,
+        "{} ({:,}/{:,})".format(shown(estimate.value, measure), *estimate.counts),
+        _DASH if low is None else f"{shown(low, measure, '')}{_DASH}{shown(high, measure)}",
+    ]
+    if summary.corrected:
+        audit = estimate.correction
+        cells.append(shown(audit.uncorrected if audit else estimate.value, measure))
+    if result := summary.comparisons.get(reference, {}).get(measure.key):
+        theirs = study.reference.values[measure.key] if study.reference else None
+        cells.append(shown(result.value, measure))
+        cells[-1] += " ({:,}/{:,})".format(*theirs.counts) if theirs else ""
+        if result.h is not None or result.ratio is not None:
+            cells.append(times(result.ratio or 0) if result.h is None else signed(result.h))
+        if result.low is not None and result.high is not None:
+            bound = ratio if measure.is_rate else signed
+            cells[-1] += f" [{bound(result.low)}, {bound(result.high)}]"
+            cells += [p_value(result.p_resampled), p_value(result.p_holm)]
+    return cells
+
+
+def _general_note(study: Study, summary: Summary, reference: str) -> str:
+    note = f"Note. CI = confidence interval, from resampling {summary.unit}."
+    if reference:
+        note += " h = Cohen's h; rates are compared by their ratio (\N{MULTIPLICATION SIGN})."
+        note += " p (Holm) allows for the number of indicators."
+    if summary.paired:
+        note += f" The test is paired: {summary.paired:,} dreamers are in both groups."
+    if summary.corrected:
+        note += (
+            f" Values and counts are estimates, corrected by {plural(summary.sampled, 'report')} "
+            "coded by hand."
+        )
+    return note
+
+
+def table_sheet(study: Study) -> Sheet:
+    """The tables one under the other, each with its title, header and notes."""
+    tables = list(paper_tables(study))
+    width = max(len(table.header) for table in tables)
+    rows: list[list[str]] = []
+    for table in tables:
+        rows += [[table.title], table.header]
+        for section, own in table.sections.items():
+            rows.append([section.upper()])
+            rows += [[f"{label} {table.marks[label]}".strip(), *cells] for label, *cells in own]
+        rows += [*([note] for note in table.notes), []]
+    (title,), header, *body = rows
+    header = header + [" " * n for n in range(1, width - len(header) + 1)]
+    cells = [row + [""] * (width - len(row)) for row in body[:-1]]
+    return Sheet(
+        "Paper table", header, cells, f"{DERIVED}. {title}", {"Indicator": 60}, filtered=False
+    )
