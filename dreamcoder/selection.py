@@ -34,7 +34,7 @@ def check_series(rows: Sequence[CodedDream], names: Sequence[str]) -> set[str]:
     return found
 
 
-def _objection(row: CodedDream, need_text: bool, whole: bool, paper: bool) -> str | None:
+def _objection(row: CodedDream, need_text: bool, paper: bool) -> str | None:
     if row.coding is None:
         return why_not_coded(row)
     if row.is_model_guess:
@@ -43,23 +43,16 @@ def _objection(row: CodedDream, need_text: bool, whole: bool, paper: bool) -> st
         return f"with {row.flaw}"
     if need_text and not row.dream.text.strip():
         return "with no text"
-    if whole and not {"characters", "emotions"} <= row.coding.codes.keys():
-        return "not coded for both characters and emotions"
     if paper and len(row.coding.characters) >= PAPER_CHARACTERS:
         return "with eight characters or more"
     return None
 
 
 def human_coded(
-    rows: Sequence[CodedDream],
-    note: Note,
-    *,
-    need_text: bool = True,
-    whole: bool = False,
-    paper: bool = False,
+    rows: Sequence[CodedDream], note: Note, *, need_text: bool = True, paper: bool = False
 ) -> list[CodedDream]:
-    """`whole` asks for both categories; `paper` applies the paper's limit on characters."""
-    objections = [_objection(row, need_text, whole, paper) for row in rows]
+    """`paper` applies the paper's limit on characters."""
+    objections = [_objection(row, need_text, paper) for row in rows]
     tell_left_out(Counter(filter(None, objections)), note)
     kept = [row for row, objection in zip(rows, objections, strict=True) if not objection]
     if not kept:

@@ -440,7 +440,7 @@ def test_names_make_a_cast_list(run):
     rows += [["e", code, f"{code}: Howard"] for code in ("1MKA", "1MKA", "1MSA")]
     rows += [["e", "1IUA; 1FMA", "1IUA: Someone; 1FMA: My mother"]]
     (row,) = run("stats", write_csv("t.csv", rows), "--names").rows
-    assert list(row.values()) == ["e", "Howard", "1MKA", "3", "1MSA (1)"]
+    assert list(row.values()) == ["e", "Howard", "1MKA", "3", "1MSA (1)", ""]
     assert "Howard" in run("stats", "t.csv").out
 
 

@@ -1,49 +1,123 @@
 """Overriding the model with what the analyst knows: Howard is the husband."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from dreamcoder.analysis.relations import DESCRIBING, Relation, relation_in
 from dreamcoder.errors import Note, listing, plural
-from dreamcoder.records import Code, CodedDream
+from dreamcoder.files.coded.cast_file import name_key
+from dreamcoder.records import CHECKED, Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CHARACTERS
-from dreamcoder.text import without_possessive
+from dreamcoder.scheme.codes import MERGED, is_human, merge
 
-#: The code for a series and a name, both case-folded. An empty series stands for every series.
+#: The code for a series and a name. An empty series stands for every series.
 Cast = Mapping[tuple[str, str], str]
 
 # "My friend Howard" names Howard. "Howard's mother" and "my mother and Howard" do not.
-_INTRODUCED = re.compile(r"(?:my|our) (?:(?!and |or |of |with )[\w-]+,? ){1,3}?")
+_INTRODUCED = re.compile(rf"(?:my|our) {DESCRIBING}{{1,3}}")
+#: Dead, or changing form: what befalls someone in one dream, which no list can know.
+_IN_THIS_DREAM = "378"
+_ONE_OF_A_KIND = "FMHW"
+
+
+def names_in(evidence: str) -> Iterator[tuple[str, Relation | None]]:
+    """The names that a character's words may be or end in, longest first, as `name_key` has them.
+
+    Each comes with the relation that introduces it, if any.
+    """
+    words = name_key(evidence)
+    yield words, None
+    for space in re.finditer(" ", words):
+        before, relation = words[: space.end()], relation_in(words[: space.end()])
+        bare = relation and before.count(" ") == 1 and evidence[:1].islower()
+        if bare or _INTRODUCED.fullmatch(before):
+            yield words[space.end() :], relation
 
 
 def apply_cast(rows: Sequence[CodedDream], cast: Cast, note: Note) -> list[CodedDream]:
-    """The rows with each listed name given its code."""
-    series = {"", *(row.dream.series.casefold() for row in rows)}
-    if unknown := {name for name, _ in cast} - series:
+    """The rows with each listed name given its code. What a person checked or typed stays."""
+    entries = {(series.casefold(), name_key(name)): (series, name) for series, name in cast}
+    known = {"", *(row.dream.series.casefold() for row in rows)}
+    unused = {key: entry for key, entry in entries.items() if key[0] in known}
+    done, result = Counter[str](), list(rows)
+    for index, row in enumerate(rows):
+        listed = {}
+        for i, character in enumerate(row.coding.characters if row.coding else ()):
+            for name, relation in names_in(character.evidence or ""):
+                keys = [k for s in (row.dream.series.casefold(), "") if (k := (s, name)) in entries]
+                if keys and not (relation and relation.rules_out(cast[entries[keys[0]]])):
+                    unused.pop(keys[0], None)
+                    if row.state == CHECKED or character.inherited:
+                        done["kept"] += 1
+                    else:
+                        listed[i] = cast[entries[keys[0]]]
+                    break
+        if row.coding and listed:
+            result[index] = replace(row, coding=_recast(row.coding, listed, done))
+
+    if unknown := {series for series, _ in cast if series.casefold() not in known}:
         note(f"The cast list has series that the input hasn't: {listing(sorted(unknown))}.")
-    recast = [_recast(row, cast) for row in rows]
-    note(f"The cast list set the code of {plural(sum(n for _, n in recast), 'character')}.")
-    return [row for row, _ in recast]
+    if unused:
+        names = (f"{name} ({series})" if series else name for series, name in unused.values())
+        note(f"These entries of the cast list matched no character: {listing(names, 60)}.")
+    _tell(done, note)
+    return result
 
 
-def _listed(cast: Cast, series: str, character: Code) -> str | None:
-    name = " ".join(without_possessive((character.evidence or "").casefold()).split())
-    tails = [
-        name[m.end() :] for m in re.finditer(" ", name) if _INTRODUCED.fullmatch(name[: m.end()])
-    ]
-    keys = ((scope, words) for words in (name, *tails) for scope in (series.casefold(), ""))
-    return next((cast[key] for key in keys if key in cast), None)
+def _tell(done: Counter[str], note: Note) -> None:
+    note(f"The cast list set the code of {plural(done['set'], 'character')}.")
+    if done["kept"]:
+        note(f"It left {plural(done['kept'], 'character')} that a person had checked or corrected.")
+    if done["joined"]:
+        note(f"It found {plural(done['joined'], 'character')} coded twice, now counted once.")
+    if done["unclear"]:
+        note(
+            f"It couldn't tell who is meant in {plural(done['unclear'], 'emotion or event code')}, "
+            "as two characters had that code, and left them. No indicator depends on it."
+        )
 
 
-def _recast(row: CodedDream, cast: Cast) -> tuple[CodedDream, int]:
-    """The row with each listed name given its code, and how many characters were named."""
-    if row.coding is None or not row.coding.characters:
-        return row, 0
-    listed = [_listed(cast, row.dream.series, character) for character in row.coding.characters]
-    characters = tuple(
-        replace(character, symbol=symbol) if symbol else character
-        for character, symbol in zip(row.coding.characters, listed, strict=True)
-    )
-    coding = replace(row.coding, codes={**row.coding.codes, CHARACTERS.name: characters})
-    coding = coding.mapped(lambda code: code.relinked(characters))
-    return replace(row, coding=coding), sum(map(bool, listed))
+def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Coding:
+    """The coding with the `listed` symbols, also where those characters are parties."""
+    before = coding.characters
+    after = list(before)
+    for index, symbol in listed.items():
+        if symbol[0] == "1" and before[index].symbol[0] in _IN_THIS_DREAM:
+            symbol = before[index].symbol[0] + symbol[1:]
+        after[index] = replace(
+            before[index], symbol=merge(symbol) if coding.scheme == MERGED else symbol
+        )
+    done["set"] += len(listed)
+
+    # Once Howard is the husband, he and "my husband" are one.
+    recoded = {after[i].symbol for i in listed if after[i].symbol != before[i].symbol}
+    unique = {s for s in recoded if is_human(s) and s[0] == "1" and s[2] in _ONE_OF_A_KIND}
+    characters: list[Code] = []
+    moved = {}
+    for index, character in enumerate(after):
+        symbols = [known.symbol for known in characters]
+        if character.symbol in unique and character.symbol in symbols:
+            moved[index] = symbols.index(character.symbol)
+            done["joined"] += 1
+        else:
+            moved[index] = len(characters)
+            characters.append(character)
+
+    def member(name: str, link: int | None) -> tuple[str, int | None]:
+        # A table names a party by its code alone, which several characters may have had.
+        meant = (
+            [link] if link is not None else [i for i, c in enumerate(before) if c.symbol == name]
+        )
+        now = {after[i].symbol for i in meant}
+        done["unclear"] += len(now) > 1
+        if len(now) != 1:
+            return name, None
+        return now.pop(), moved[meant[0]] if len(meant) == 1 else None
+
+    def followed(code: Code) -> Code:
+        return code.with_members([[member(*m) for m in party] for party in code.members])
+
+    coding = coding.mapped(followed)
+    return replace(coding, codes={**coding.codes, CHARACTERS.name: tuple(characters)})

@@ -47,7 +47,9 @@ def show_study(study: Study) -> None:
     }
     if names := [row for row in chosen_names(study, _NAMES) if row[0] in series]:
         header = ["series", "name", "code", "dreams", "also coded"]
-        show_table("Frequent names (--names gives them as a cast list)", header, names, left=3)
+        title, cells = "Frequent names (--names gives them as a cast list)", [n[:-1] for n in names]
+        settled = [f"{name[1]}, in report {name[-1]}" for name in names if name[-1]]
+        show_table(title, header, cells, left=3, below=settled)
     if study.references:
         say("z and p are the customary test, which is too generous. The interval and p(res) come")
         say("from resampling; p(Holm) corrects p(res) for the number of indicators.")

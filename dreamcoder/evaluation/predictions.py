@@ -40,7 +40,8 @@ class Predictions:
     @property
     def name(self) -> str:
         return (
-            listing(dict.fromkeys(r.coder for r in self.rows.values() if r.coder), 6) or self.source
+            listing(dict.fromkeys(r.coders for r in self.rows.values() if r.coder), 6)
+            or self.source
         )
 
     @property
@@ -139,8 +140,7 @@ def _authors(rows: Rows, model: ModelFolder | None, folds: bool, note: Note) -> 
     """The model behind each name in the `coder` column, where it is known."""
     names = {row.coder for row in rows}
     models = [*shipped_manifests(), *([model.manifest] if model else [])]
-    # A row that a person edited has their name after the model's.
-    authors = {name: m for m in models for name in names if name.startswith(m.coder)}
+    authors = {known.coder: known for known in models if known.coder in names}
     if model:
         authors |= {name: model.manifest for name in names if not (folds and name)}
     if strangers := sorted({row.coder for row in rows if row.is_model_guess} - set(authors)):

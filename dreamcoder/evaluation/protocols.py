@@ -14,7 +14,7 @@ from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import CodedDream
 from dreamcoder.resuming import claim, digest
-from dreamcoder.selection import check_series, human_coded
+from dreamcoder.selection import check_series
 from dreamcoder.text import fingerprint
 from dreamcoder.training.settings import Settings
 
@@ -79,7 +79,6 @@ def run_protocol(
             if not (path / MANIFEST).exists():
                 tested = {fingerprint(gold[index].dream.text) for index in test}
                 others = [row for row in gold if fingerprint(row.dream.text) not in tested]
-                others = human_coded(others, note, whole=True)
                 train(others, path, settings.updated(name=path.name), start)
             dreams = [replace(gold[index].dream, columns={}) for index in test]
             save_coded_table(table, run(ModelFolder.open(path), dreams))

@@ -34,9 +34,10 @@ def check_recordable(coders: Sequence[Predictions]) -> None:
             "--record-errors takes one prediction for each dream, but these tables share dreams. "
             "Name each fold once."
         )
-    if checked := sum(row.state == CHECKED and bool(row.coder) for row in coders[0].rows.values()):
+    rows = coders[0].rows.values()
+    if checked := sum(row.edited or (row.state == CHECKED and bool(row.coder)) for row in rows):
         raise DreamcoderError(
-            f"A person has checked {plural(checked, 'row')} of the predictions, which would hide "
+            f"A person has checked or edited {plural(checked, 'row')}, which would hide "
             "the model's errors. Name a table as the model wrote it."
         )
 

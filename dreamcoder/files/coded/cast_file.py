@@ -8,6 +8,12 @@ from dreamcoder.files.layout.names import find_name, with_role
 from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.scheme.notation import NotationError, read_character
+from dreamcoder.text import without_possessive
+
+
+def name_key(name: str) -> str:
+    """A name whatever its letter case and full stops, so that `J.R.` is `J R`."""
+    return " ".join(without_possessive(name.casefold()).replace(".", " ").split())
 
 
 def read_cast(path: Path) -> dict[tuple[str, str], str]:
@@ -20,15 +26,17 @@ def read_cast(path: Path) -> dict[tuple[str, str], str]:
         )
     series = with_role(table.header, "series")
     cast: dict[tuple[str, str], str] = {}
+    codes: dict[tuple[str, str], str] = {}
     for number, cells in table.rows:
         row = {key: cell_text(cell).strip() for key, cell in zip(table.header, cells, strict=True)}
         try:
-            if not row[name]:
+            if not name_key(row[name]):
                 raise NotationError("the name is empty")
             typed = read_character(row[code])
-            key = (row[series[0]].casefold() if series else "", row[name].casefold())
-            if cast.setdefault(key, typed) != typed:
-                raise NotationError(f"{row[name]} already has the code {cast[key]}; keep one")
+            scope = row[series[0]] if series else ""
+            if (first := codes.setdefault((scope.casefold(), name_key(row[name])), typed)) != typed:
+                raise NotationError(f"{row[name]} already has the code {first}; keep one")
+            cast[scope, row[name]] = typed
         except NotationError as error:
             raise DreamcoderError(f"{table.name}, row {number}: {error}.") from error
     return cast
