@@ -298,3 +298,11 @@ def test_a_checked_row_is_checked_only_for_the_categories_that_it_had(tmp_path):
     # The same old row, pasted under the new header.
     path.write_text(path.read_text(encoding="utf-8").replace("not coded", ""), encoding="utf-8")
     assert [len(row.coding.codes) for row in read(path)] == [2, len(CATEGORIES)]
+
+
+def test_a_blank_sheet_hides_an_earlier_coding_of_events(run, tmp_path):
+    row = replace(ROW, dream=replace(ROW.dream, columns={"success": "4"}))
+    save_coded_table(tmp_path / "t.csv", [row])
+    (blank,) = run("annotate", "t.csv", "--blank", "-o", "-").rows
+    assert [name for name, cell in blank.items() if cell] == ["series", "id", "text", "success"]
+    assert {"aggression", "hvdc_success"} <= blank.keys()

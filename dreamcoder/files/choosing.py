@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.files.coded.code_columns import earlier_events
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.files.layout.names import find_name, has_role
@@ -117,5 +118,6 @@ def blind(rows: list[CodedDream], note: Note) -> list[CodedDream]:
     if not any(name.casefold() in ("input_characters", "input_evidence") for name in known):
         return rows
     earlier = [n for n in known if n.casefold() in {f"input_{own}" for own in CONTRACT[3:]}]
+    earlier += earlier_events(rows)
     note(f"Left out, so that the coding is blind: {listing(earlier)}.")
     return _with_columns(rows, [name for name in known if name not in earlier])

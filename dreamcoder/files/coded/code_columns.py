@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
-from dreamcoder.files.formats.table import Table, cell_text, is_blank
+from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.names import find_name, has_role, normal, with_role
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED
+from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED, CodedDream, carried_columns
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, Category
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
@@ -77,6 +77,15 @@ def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, 
     if not found["status"]:
         found["confidence"] = None
     return {role: name for role, name in found.items() if name} | events
+
+
+def earlier_events(rows: Sequence[CodedDream]) -> list[str]:
+    """Those of the input's columns that hold an earlier coding of its events."""
+    names = [
+        n for n in carried_columns(rows) if has_role(n, *EVENTS) or _namesakes([n], EVENT_EVIDENCE)
+    ]
+    cells: list[Row] = [(0, [row.dream.columns.get(name) for name in names]) for row in rows]
+    return list(_event_columns(Table("The input", names, cells), [], lambda _: None).values())
 
 
 def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[str, str]:

@@ -82,7 +82,9 @@ def _restarting(table: Table, series: list[str], ids: list[str]) -> str | None:
         rows_of.setdefault(key, []).append(index)
     if len(rows_of) in (1, len(ids)):
         return None
-    for name in table.header:
+    for name, first in zip(table.header, table.rows[0][1], strict=True):
+        if not cell_text(first).strip()[:1].isdecimal():
+            continue
         cells = [cell_text(cell).strip().removesuffix(".0") for cell in table.column(name)]
         if all(cell.isdecimal() and len(cell) < 9 for cell in cells):
             runs = [[int(cells[index]) for index in rows] for rows in rows_of.values()]
