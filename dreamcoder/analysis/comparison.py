@@ -187,6 +187,18 @@ def value_interval(sample: Estimate, is_rate: bool) -> tuple[float, float] | tup
     return float(low), float(high)
 
 
+def _effect_variances(sample: Estimate, is_rate: bool) -> list[tuple[float, float]]:
+    """On the scale of h, or of the log for a rate, each with its degrees of freedom."""
+    parts, value = dispersions(sample, is_rate), sample.value or 0
+    scale = 1 / value if is_rate else 1
+    if sample.correction and sample.correction.dispersion and not is_rate:
+        # Near 0% or 100%, h looks surer than an audit's few codes make it. The interval knows.
+        variance, freedom = combined(parts)
+        reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
+        scale = max((reach / stdtrit(freedom, 0.975)) ** 2 / variance, 1)
+    return [(dispersion * scale, freedom) for dispersion, freedom in parts]
+
+
 def _independent(sample: Estimate) -> float:
     """The dispersion if codes were independent, as the customary test takes them to be."""
     return 1 / sample.denominator + (sample.correction.dispersion if sample.correction else 0)
@@ -225,13 +237,8 @@ def compare(
     if sample.error is None or reference.error is None or (is_rate and not sample.value):
         return result
     if pulls is None:
-        # A rate is compared on the scale of its log.
         variance, freedom = combined(
-            [
-                (dispersion / (value if is_rate else 1), freedom)
-                for side, value in ((sample, sample.value), (reference, reference.value))
-                for dispersion, freedom in dispersions(side, is_rate)
-            ]
+            [part for side in (sample, reference) for part in _effect_variances(side, is_rate)]
         )
     else:
         variance, freedom = _paired_variance((sample, reference), pulls, is_rate)

@@ -41,6 +41,12 @@ class Measure:
     is_rate: bool = False
     section: str = ""
 
+    @property
+    def short_label(self) -> str:
+        """As it stands under its section's heading."""
+        label = self.label.removeprefix("Dreams with ")
+        return label[0].upper() + label[1:]
+
 
 def items(coding: Coding) -> Iterator[Item]:
     for category, found in coding.codes.items():

@@ -13,7 +13,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dreamcoder.analysis.comparison import Comparison
 from dreamcoder.analysis.measures import (
-    AT_LEAST_ONE,
     FREQUENCIES,
     INDICATORS,
     Measure,
@@ -153,8 +152,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
 def _label(line: str | Measure, marked: set[str]) -> str:
     if isinstance(line, str):
         return line
-    short = line.label.removeprefix("Dreams with ").capitalize()
-    return (short if line.section == AT_LEAST_ONE else line.label) + " *" * (line.key in marked)
+    return line.short_label + " *" * (line.key in marked)
 
 
 def _reach(results: Sequence[Comparison]) -> float:

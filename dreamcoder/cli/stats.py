@@ -135,7 +135,8 @@ def stats(
     outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
     outputs.check(files, [*audit, cast] if cast else audit, force=force)
 
-    rows = study_files.read_records(files, options.read_options(source, codes), note)
+    reading = options.read_options(source, codes)
+    rows = study_files.read_records(files, reading, note)
     given = {name: value for name, value in vars(choosing).items() if value is not None}
     counts_only = listing and not plot
     study = analyse(
@@ -145,7 +146,7 @@ def stats(
         note,
         seed=None if counts_only else seed,
         models=[*shipped_manifests(), *(ModelFolder.open(path).manifest for path in model or ())],
-        sample=study_files.read_audit(audit, files, note) if audit else None,
+        sample=study_files.read_audit(audit, files, reading, note) if audit else None,
         margin=margin / 100,
     )
     warnings = [] if names else list(cautions(study))

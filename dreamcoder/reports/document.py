@@ -23,6 +23,8 @@ from dreamcoder.text import printable
 _FONT = "Times New Roman"
 #: In centimetres: A4, and the room that the margins leave.
 _PAGE, _MARGIN, _WIDTH = (21, 29.7), 2, 17
+#: A character's width over its size, with room for a wider font to stand in for ours.
+_CHARACTER = 0.56
 
 
 def write_document(
@@ -35,6 +37,10 @@ def write_document(
             "Choose some with --series or --where, or pool them with --by."
         )
     document = _blank()
+    if warnings:
+        document.add_heading("For the authors, before submitting", 1)
+        for warning in warnings:
+            document.add_paragraph(_plain(warning), "List Bullet")
     document.add_heading("Method", 1)
     paragraphs = methods(study, cast)
     for paragraph in paragraphs:
@@ -43,10 +49,6 @@ def write_document(
     for work in references(paragraphs):
         look = document.add_paragraph(work).paragraph_format
         look.left_indent, look.first_line_indent = Cm(1), Cm(-1)
-    if warnings:
-        document.add_heading("For the authors, before submitting", 1)
-        for warning in warnings:
-            document.add_paragraph(_plain(warning), "List Bullet")
     for number, table in enumerate(paper_tables(study), 1):
         _caption(document, f"Table {number}", table.title)
         _add_table(document, table)
@@ -99,15 +101,25 @@ def _element(parent: Any, tag: str, **attributes: str) -> Any:
 def _add_table(document: Any, table: PaperTable) -> None:
     """In APA's style: rules above and below the header and under the last row, and no others."""
     body = [row for rows in table.sections.values() for row in rows]
-    lengths = [max(map(len, column)) + 2.5 for column in zip(table.header, *body, strict=True)]
-    size = Pt(9 if sum(lengths) < 112 else 8)
+    # The header's characters are bold, and so wider.
+    lengths = [
+        max(1.2 * len(name), *map(len, cells), 0) + 1.5
+        for name, *cells in zip(table.header, *body, strict=True)
+    ]
+    size = Pt(min(int(2 * Cm(_WIDTH).pt / sum(lengths) / _CHARACTER) / 2, 10))
     grid = document.add_table(0, len(table.header))
     grid.autofit = False
+    properties = grid._tbl.tblPr
+    margins = _element(properties, "tblCellMar")
+    properties.insert_element_before(margins, "w:tblLook")
+    for side in "left", "right":
+        _element(margins, side, w="20", type="dxa")
     for column, length in zip(grid.columns, lengths, strict=True):
         column.width = Cm(_WIDTH * length / sum(lengths))
 
     def add_row(texts: Sequence[str], *, bold: bool = False) -> Any:
         row = grid.add_row()
+        _element(row._tr.get_or_add_trPr(), "cantSplit")
         cells = row.cells if len(texts) > 1 else [row.cells[0].merge(row.cells[-1])]
         for index, (cell, text) in enumerate(zip(cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]

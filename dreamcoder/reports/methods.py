@@ -100,7 +100,7 @@ def _coding(study: Study, cast: bool) -> Iterator[str]:
         yield "A list of the dreamers' recurring characters set the codes of those characters."
     if by_model:
         checked = sum(not row.is_model_guess for row in by_model)
-        yield f"Of the automatic codings, {f'{checked:,}' if checked else 'none'} had been checked."
+        yield f"A person checked {f'{checked:,}' if checked else 'none'} of the automatic codings."
     if by_model and not study.audit:
         yield "Agreement with a human coder was not measured in this analysis."
 
@@ -144,7 +144,7 @@ def _statistics(study: Study) -> Iterator[str]:
     units = " or ".join(sorted({summary.unit for summary in study.sides}))
     corrected = [bool(summary.corrected) for summary in study.sides]
     ways = [f"from {RESAMPLES:,} bootstrap resamples (seed {study.seed})"] * (not all(corrected))
-    ways += ["by linearisation for corrected values"] * any(corrected)
+    ways += ["by linearisation" + " for corrected values" * bool(ways)] * any(corrected)
     yield (
         f"Since codes are not independent, standard errors were computed {_and(ways)}, with whole "
         f"{units} as the units. Intervals of values are 95% score intervals."

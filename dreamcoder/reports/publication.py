@@ -39,7 +39,7 @@ def shown(value: float | None, measure: Measure, unit: str = "%") -> str:
         return _DASH
     if measure.is_rate:
         return f"{value:.2f}" if value < 20 else f"{value:.0f}"
-    return f"{100 * value:.{int(0 < min(value, 1 - value) < 0.0995)}f}{unit}"
+    return f"{100 * value:.{int(0 < value < 0.0995 or 0.995 <= value < 1)}f}{unit}"
 
 
 def paper_tables(study: Study) -> Iterator[PaperTable]:
@@ -96,7 +96,7 @@ def _cells(study: Study, summary: Summary, reference: str, measure: Measure) -> 
     assert estimate
     low, high = value_interval(estimate, measure.is_rate)
     cells = [
-        measure.label,
+        measure.short_label,
         "{} ({:,}/{:,})".format(shown(estimate.value, measure), *estimate.counts),
         _DASH if low is None else f"{shown(low, measure, '')}{_DASH}{shown(high, measure)}",
     ]
@@ -110,14 +110,14 @@ def _cells(study: Study, summary: Summary, reference: str, measure: Measure) -> 
         if result.h is not None or result.ratio is not None:
             cells.append(times(result.ratio or 0) if result.h is None else signed(result.h))
         if result.low is not None and result.high is not None:
-            bound = ratio if measure.is_rate else signed
-            cells[-1] += f" [{bound(result.low)}, {bound(result.high)}]"
+            ends = map(ratio if measure.is_rate else signed, (result.low, result.high))
+            cells[-1] += f" [{', '.join(ends).replace('+', '')}]"
             cells += [p_value(result.p_resampled), p_value(result.p_holm)]
     return cells
 
 
 def _general_note(study: Study, summary: Summary, reference: str) -> str:
-    note = f"Note. CI = confidence interval, from resampling {summary.unit}."
+    note = f"Note. CI = confidence interval, with whole {summary.unit} as the units."
     if reference:
         note += " h = Cohen's h; rates are compared by their ratio (\N{MULTIPLICATION SIGN})."
         note += " p (Holm) allows for the number of indicators."

@@ -53,14 +53,19 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
     return rows
 
 
-def read_audit(paths: Sequence[Path], files: Sequence[Path], note: Note) -> list[CodedDream]:
-    """The hand-coded samples of the coded `files`. They are laid out as `--blank` wrote them."""
+def read_audit(
+    paths: Sequence[Path], files: Sequence[Path], options: ReadOptions, note: Note
+) -> list[CodedDream]:
+    """The hand-coded samples of the coded `files`. Their columns are as `--blank` wrote them."""
     if {path.resolve() for path in paths} & {path.resolve() for path in files}:
         raise DreamcoderError(
             "The audit can't be the coded table itself: rows that someone checked are not a blind "
             "random sample. Draw one with: dreamcoder annotate FILE --blank --sample 100"
         )
-    return read_coded(paths, ReadOptions(), note)
+    own = ReadOptions(
+        encoding=options.encoding, input_scheme=options.input_scheme, empty_rows=options.empty_rows
+    )
+    return read_coded(paths, own, note)
 
 
 def _is_json(path: Path, as_json: bool) -> bool:

@@ -1,0 +1,80 @@
+"""What goes into a paper: the document, and the same table on a sheet."""
+
+import zipfile
+
+import docx
+import openpyxl
+import pytest
+
+from tests.helpers import SAMPLES, read_csv, read_sheet, write_csv
+
+OPTIONS = "--series", "emma", "--where", "year>=2024", "--audit", SAMPLES / "audit.csv"
+
+
+@pytest.fixture
+def coded(run):
+    """The samples as a model might code them: it finds no husband."""
+    rows = [row | {"coder": "lab 0123abcd"} for row in read_csv(SAMPLES / "codes.csv")]
+    cells = ([cell.replace("1MHA", "1MKA") for cell in row.values()] for row in rows)
+    return write_csv("coded.csv", [list(rows[0]), *cells])
+
+
+def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded):
+    result = run("stats", coded, *OPTIONS, "-o", "paper.docx", "--format", "csv")
+    document = docx.Document("paper.docx")
+    (table,) = document.tables
+    header, *rows = ([cell.text for cell in row.cells] for row in table.rows)
+    family = dict(zip(header, next(row for row in rows if row[0] == "Family"), strict=True))
+    row = result.row("family")
+    assert row["value"] != row["uncorrected_value"]
+    counts = f"({row['numerator']}/{row['denominator']})"
+    assert family["Value (count)"] == f"{float(row['value']):.0%} {counts}"
+    assert family["Uncorrected"] == f"{float(row['uncorrected_value']):.0%}"
+    assert family["Norm"] == "20%"
+    assert family["h [95% CI]"].startswith(f"{float(row['female_h']):+.2f} [")
+    assert float(family["p"]) == round(float(row["female_p_resampled"]), 3)
+    assert len(document.inline_shapes) == 1
+
+    text = " ".join(paragraph.text for paragraph in document.paragraphs)
+    for words in (
+        "We analysed 24 dream reports",
+        "35 of other series",
+        "lab 0123abcd coded 24 reports",
+        "sample of 10 reports",
+        "100% for emotions",
+        "Prediction-powered inference. Science",
+        "Too few hand-coded rows",
+    ):
+        assert words in text
+    with zipfile.ZipFile("paper.docx") as archive:
+        content = archive.read("word/document.xml").decode()
+    assert not any(dream["text"][:25] in content for dream in read_csv(coded))
+
+    run("stats", coded, *OPTIONS, "-o", "paper.xlsx")
+    sheet = list(openpyxl.load_workbook("paper.xlsx")["Paper table"].values)
+    assert [tuple(header), tuple(family.values())] == [sheet[1], sheet[6]]
+    assert "other sheets" not in run("stats", "paper.xlsx", "-o", "paper.xlsx", "--force").err
+
+
+def test_a_document_claims_nothing_that_was_not_done(run):
+    name = "a <b> & \x1b\uffff"
+    write_csv("t.csv", [["series", "characters"], [name, "1FMA"], [name, "1ANI"]])
+    run("stats", "t.csv", "--norms", "none", "-o", "paper.docx")
+    document = docx.Document("paper.docx")
+    text = " ".join(paragraph.text for paragraph in document.paragraphs)
+    assert "a <b> & \\x1b (2 dreams)" in text
+    assert "Negative emotions: not coded" in text
+    assert not [w for w in ("Angelopoulos", "Cohen", "Holm", "automatic", "Figure 1") if w in text]
+
+
+def test_a_cast_list_changes_a_coded_table_but_not_its_checked_rows(run):
+    header = ["series", "id", "characters", "emotions", "evidence", "status", "coder"]
+    cells = "1MKA", "1MKA AN", "1MKA: Howard; 1MKA AN: angry"
+    rows = [["e", n, *cells, status, "lab 0123abcd"] for n, status in enumerate(["ok", "checked"])]
+    write_csv("t.csv", [header, *rows])
+    write_csv("cast.csv", [["name", "code"], ["Howard", "1MHA"]])
+    result = run("stats", "t.csv", "--cast", "cast.csv", "-o", "new.xlsx", "--format", "csv")
+    assert result.counts("family") == {"e": (1, 2)}
+    saved = [(row["characters"], row["emotions"]) for row in read_sheet("new.xlsx")]
+    assert saved == [("1MHA", "1MHA AN"), ("1MKA", "1MKA AN")]
+    assert run("stats", "new.xlsx", "--format", "csv").out == result.out
