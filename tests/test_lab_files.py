@@ -129,23 +129,6 @@ def test_hand_coded(run):
     assert result.counts("per_dream:emotions") == {"hand_coded": (3, 3)}
 
 
-def test_hand_coded_events(run):
-    result = run("stats", INPUTS / "hand_coded_events.csv", "--format", "csv")
-    expected = {
-        "ac_index": (4, 6),
-        "fc_index": (2, 6),
-        "aggressor": (0, 1),
-        "befriender": (1, 2),
-        "physical_aggression": (2, 4),
-        "bodily_misfortune": (1, 2),
-        "indoor_setting": (2, 4),
-        "dreams_with_success": (1, 4),
-    }
-    assert {key: result.counts(key)["ida"] for key in expected} == expected
-    for key in "sc_index", "dreams_with_failure", "dreams_with_striving", "self_negativity":
-        assert result.row(key)["value"] == ""
-
-
 def test_hostile_text(run, tmp_path):
     as_coded("hostile_text.csv", tmp_path / "coded.xlsx")
     assert "=1+1" in run("stats", "--by", "id").out

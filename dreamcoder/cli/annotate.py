@@ -105,7 +105,7 @@ def annotate(
         )
         return
 
-    folder, names = ModelFolder.open(model), read_cast(cast) if cast else {}
+    folder, names = ModelFolder.open(model), read_cast(cast, note) if cast else {}
     if names and not folder.manifest.gives_evidence:
         raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
     work = None if output == STDOUT else output.with_name(f"{output.name}.unfinished")

@@ -140,7 +140,7 @@ def stats(
     given = {name: value for name, value in vars(choosing).items() if value is not None}
     counts_only = listing and not plot
     study = analyse(
-        apply_cast(rows, read_cast(cast), note) if cast else rows,
+        apply_cast(rows, read_cast(cast, note), note) if cast else rows,
         Choice(**given),
         Against("none") if counts_only else Against(norms, sex_column, against),
         note,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.files.coded.code_columns import holds_codes
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
@@ -61,7 +62,7 @@ def read_other(path: Path, sheet: str | None, options: ReadOptions, note: Note) 
     own = replace(options, sheet=sheet, **unnamed)
     if path.suffix.lower() != ".xml" and any(getattr(options, name) for name in _COLUMN_OPTIONS):
         with suppress(DreamcoderError):
-            if is_coded_table(read_table(path, own, codes=True)):
+            if is_coded_table(read_table(path, own, promise=holds_codes)):
                 return read_coded([path], own, note)
         with suppress(DreamcoderError):
             return read_coded([path], replace(options, sheet=sheet), note)

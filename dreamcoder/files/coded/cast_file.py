@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, with_role
 from dreamcoder.files.layout.tables import read_table
@@ -16,9 +16,9 @@ def name_key(name: str) -> str:
     return " ".join(without_possessive(name.casefold()).replace(".", " ").split())
 
 
-def read_cast(path: Path) -> dict[tuple[str, str], str]:
+def read_cast(path: Path, note: Note = lambda _: None) -> dict[tuple[str, str], str]:
     """The code for each series and name. An empty series stands for every series."""
-    table = read_table(path, ReadOptions())
+    table = read_table(path, ReadOptions(), note)
     name, code = find_name(table.header, "name"), find_name(table.header, "code")
     if not name or not code:
         raise DreamcoderError(

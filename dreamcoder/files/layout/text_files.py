@@ -51,8 +51,8 @@ def read_folder(folder: Path, options: ReadOptions, note: Note) -> list[Dream]:
         dreams += _in_folder(path, options, lines.append)
         for line in lines:
             files_of.setdefault(line.replace(str(path), "\0"), []).append(str(path))
-    for line, names in files_of.items():
-        note(line.replace("\0", listing(names, 3)))
+    for line, paths in files_of.items():
+        note(line.replace("\0", listing(paths, 3)))
     return dreams
 
 
