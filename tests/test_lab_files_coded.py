@@ -23,7 +23,9 @@ def test_awkward_reports(tmp_path, caplog):
     ]
     rows = [["dreamer", "text"], *([name, t] for name, t in zip("aAbbbb", texts, strict=True))]
     coded = dreamcoder.annotate(write_csv(tmp_path / "d.csv", rows), model=FIRST_RELEASE)
-    feeling, german, english, marked_up, hostile, doubtful = coded.fillna("").itertuples()
+    feeling, german, english, marked_up, hostile, doubtful = (
+        coded.astype(object).fillna("").itertuples()
+    )
     assert feeling.emotions == "D AP"
     assert (german.status, german.characters) == ("skipped: not English", "")
     assert english.characters == "1FMA; 1MOA"
