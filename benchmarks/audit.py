@@ -71,7 +71,7 @@ def trial(
     def off(share: np.ndarray) -> np.ndarray:
         """h against the human coders, or for a rate the log of the ratio."""
         h = 2 * (np.arcsin(np.sqrt(share)) - np.arcsin(np.sqrt(truth)))
-        return np.where(IS_RATE, np.log(share / truth), h)
+        return np.asarray(np.where(IS_RATE, np.log(share / truth), h))
 
     def mean(cells: np.ndarray) -> np.ndarray:
         kept = found.usable & (units > 1)

@@ -11,7 +11,7 @@ from dreamcoder.analysis.comparison import compare, value_interval
 from dreamcoder.analysis.counts import Counts
 from dreamcoder.analysis.estimation import Sampled, estimate_group
 from dreamcoder.analysis.measures import MEASURES
-from tests.helpers import SNOW, read_csv, write_csv
+from tests.helpers import SAMPLES, SNOW, read_csv, write_csv
 
 MODEL = "lab 0123abcd"
 
@@ -193,3 +193,15 @@ def test_intervals_and_tests_hold_their_level_over_new_dreamers_and_new_draws():
         compare(*pair).p_resampled for pair in zip(estimates[::2], estimates[1::2], strict=True)
     ]
     assert 0.015 < np.mean(np.array(p_values) < 0.05) < 0.07
+
+
+def test_the_samples_audit_is_the_draw_that_the_walkthrough_makes(run):
+    options = "--blank", "--sample", "30", "--by", "series", "-o", "blank.csv"
+    run("annotate", SAMPLES / "dreams.csv", *options)
+    blank, audit = (read_csv(path) for path in ("blank.csv", SAMPLES / "audit.csv"))
+    assert [(r["text"], r["drawn_by"]) for r in blank] == [(r["text"], "series") for r in audit]
+    options = "--where", "id>9", "--by", "scheme", "--against", "id<=9", "--format", "csv"
+    result = run("stats", SAMPLES / "codes.csv", "--audit", SAMPLES / "audit.csv", *options)
+    row = result.row("family")
+    assert row["paired_dreamers"] == "3"
+    assert float(row["against_low"]) < float(row["against_h"]) < float(row["against_high"])

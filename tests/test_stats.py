@@ -340,6 +340,13 @@ def test_a_date_that_ends_in_its_year_is_not_ymd():
     assert periods(["24/3/5"], "month", "ymd") == {"24/3/5": "2024-03"}
 
 
+def test_excels_serial_numbers_are_not_compared_with_a_year(run):
+    write_csv("t.csv", [["date", "characters"], [18000, "1FMA"], [28189, "1FMA"]])
+    assert "'year>=1960'" in run("stats", "t.csv", "--where", "date>=1960", code=2).err
+    result = run("stats", "t.csv", "--where", "year>=1960", "--format", "csv")
+    assert result.counts("count:dreams") == {"t": (1, 1)}
+
+
 def test_the_century_of_two_digits_is_said_and_can_be_set(run):
     write_csv("t.csv", [["date", "characters"], ["3/25/12", "1FMA"], ["5 May 65", "1FMA"]])
     command = "stats", "t.csv", "--by", "year", "--format", "csv"

@@ -186,6 +186,9 @@ class Corpus:
                 f"{condition.sign} takes a number or a date such as 1960-03-05, not '{bound}'."
             )
         keys = {cell: ordered(cell) for cell in cells}
+        if "date" in normal(name) and re.fullmatch(r"\d{4}", bound):
+            # Excel's serial numbers, and 19600305, would all count as later than any year.
+            keys = {cell: key if len(cell or "") <= 4 else None for cell, key in keys.items()}
         if unread := [cell for cell, key in keys.items() if cell and key is None]:
             problem = f"'{name}' can't be compared with {bound} where it is {listing(unread, 5)}"
             if all(key is None for key in keys.values()):

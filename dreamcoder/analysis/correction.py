@@ -29,6 +29,7 @@ class Corrected:
     """
 
     usable: Flags
+    pulls: Floats
     numerator: Floats
     denominator: Floats
     error: Floats
@@ -37,7 +38,6 @@ class Corrected:
     dispersion: Floats
     freedom: Floats
     worth: Floats
-    pulls: Floats
 
 
 def unit_sums(cells: NDArray[np.generic], owners: Indices) -> Floats:
@@ -126,4 +126,4 @@ def correct(
     usable = ((rows >= FEWEST_ROWS) & (alone_bottom > 0)) | ((rows == reports) & (rows > 0))
     numerator = np.clip(numerator, 0, np.where(is_rate, np.inf, denominator))
     figures = numerator, denominator, error, units, rows, dispersion, freedom, worth
-    return Corrected(usable[:, 0], *(figure[:, 0] for figure in figures), pulls=pulls)
+    return Corrected(usable[:, 0], pulls, *(figure[:, 0] for figure in figures))

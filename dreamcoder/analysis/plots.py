@@ -101,7 +101,9 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     shown = [summary for summary in summaries if summary.comparisons]
     references = [name for name in study.references if any(name in s.comparisons for s in shown)]
     sections = by_section(m for m in study.indicators if _results(shown, m))
-    lines = [line for section, own in sections.items() for line in (section, *own)]
+    lines: list[str | Measure] = []
+    for section, own in sections.items():
+        lines += [section, *own]
     measures = {row: line for row, line in enumerate(lines) if isinstance(line, Measure)}
     limit = limit or _reach([c for m in measures.values() for c in _results(shown, m)])
     deepest = max(sum(name in s.comparisons for s in shown) for name in references)
@@ -126,7 +128,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
             axes.xaxis.set_major_locator(MaxNLocator(10 // len(panels), symmetric=True))
             axes.set_title(f"Against {printable(study.reference_label(name))[:40]}")
             axes.set_xlabel("Cohen's h, with 95% interval")
-            axes.tick_params(axis="y", length=0)
+            axes.tick_params(axis="y", length=0, pad=6)
             axes.spines["left"].set_visible(False)
         sides = [*shown, study.reference] if study.reference else shown
         marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
@@ -160,7 +162,7 @@ def _reach(results: Sequence[Comparison]) -> float:
     bars = [c for c in results if c.h is not None]
     longest = max((abs(c.h or 0) for c in bars), default=0)
     widest = max((abs(end or 0) for c in bars for end in (c.low, c.high)), default=0)
-    return 1.1 * max(min(widest, 2 * longest), longest, 0.3)
+    return 1.1 * max(min(widest, 2 * longest), longest, 0.5)
 
 
 def _bar(
