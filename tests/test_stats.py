@@ -166,6 +166,13 @@ def test_none_in_a_few_dreams_is_not_certainty():
     assert compare(none, Estimate(50, 1000, 0.007, 100)).p_resampled > 0.3
 
 
+def test_none_of_something_rare_is_no_finding():
+    """At the norms' 6.5%, one series of 24 dreams in five has no success."""
+    (none,) = estimates(np.zeros((24, 1), int), np.ones((24, 1), int), seed=0)
+    assert compare(none, norms("female")["dreams_with_success"]).p_resampled > 0.15
+    assert compare(none, norms("female")["dreams_with_aggression"]).p_resampled < 0.01
+
+
 def test_a_value_has_wilsons_interval_where_codes_are_independent():
     for hits in 0, 7, 40:
         found = value_interval(Estimate(hits, 40, 0, 10**7), False)
@@ -440,6 +447,13 @@ def test_the_profile_shows_each_h_under_its_heading():
         results["dreams_with_success"].h,
     )
     assert f"{abs(results['family'].h):.2f}" in {text.get_text()[1:] for text in axes.texts}
+
+
+def test_the_distributions_show_each_groups_shares(study):
+    rows = read_coded([study], ReadOptions(), quiet)
+    figure = plots.distributions(analyse(rows, Choice(by=["site"]), Against("none"), quiet))
+    (gender,) = (axes for axes in figure.axes if axes.get_title("left").startswith("Gender"))
+    assert [bar.get_width() for bar in gender.patches] == [0.75, 0.25, 0, 0, 0.25, 0.75, 0, 0]
 
 
 def test_names_make_a_cast_list(run):

@@ -16,6 +16,7 @@ RESAMPLES = 2000
 NORM_DREAMERS = 100
 _DRAWS_AT_ONCE = 2_000_000
 _LARGEST_LOG = 700
+_FEW_CODES = 5
 
 Floats = NDArray[np.float64]
 
@@ -187,16 +188,18 @@ def value_interval(sample: Estimate, is_rate: bool) -> tuple[float, float] | tup
     return float(low), float(high)
 
 
-def _effect_variances(sample: Estimate, is_rate: bool) -> list[tuple[float, float]]:
-    """On the scale of h, or of the log for a rate, each with its degrees of freedom."""
-    parts, value = dispersions(sample, is_rate), sample.value or 0
-    scale = 1 / value if is_rate else 1
-    if sample.correction and sample.correction.dispersion and not is_rate:
-        # Near 0% or 100%, h looks surer than an audit's few codes make it. The interval knows.
-        variance, freedom = combined(parts)
-        reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
-        scale = max((reach / stdtrit(freedom, 0.975)) ** 2 / variance, 1)
-    return [(dispersion * scale, freedom) for dispersion, freedom in parts]
+def _effect_scale(sample: Estimate, is_rate: bool) -> float:
+    """What turns a dispersion into the variance of h, or of a rate's log."""
+    value, audit = sample.value or 0, sample.correction
+    if is_rate:
+        return 1 / value
+    rarer = min(sample.numerator, sample.denominator - sample.numerator)
+    if rarer >= _FEW_CODES and not (audit and audit.dispersion):
+        return 1
+    # Near 0% or 100%, h looks surer than a few codes make it. Wilson's interval doesn't.
+    variance, freedom = combined(parts := dispersions(sample, False))
+    reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
+    return max(float((reach / stdtrit(freedom, 0.975)) ** 2 / variance), 1)
 
 
 def _independent(sample: Estimate) -> float:
@@ -212,10 +215,10 @@ def _paired_variance(
     scales = values if is_rate else np.sqrt(spread(values, False))
     differences = (pulls / np.where(scales, scales, 1)) @ [1, -1]
     dreamers = min(side.units for side in sides)
-    least = np.array([_independent(side) for side in sides]) / (values if is_rate else 1)
+    least = sum(_independent(side) * _effect_scale(side, is_rate) for side in sides)
     audits = [c.freedom for side in sides if (c := side.correction) and c.dispersion]
     variance = (differences**2).sum() * dreamers / (dreamers - 1)
-    return max(variance, least.sum()), min([dreamers - 1, *audits])
+    return max(variance, least), min([dreamers - 1, *audits])
 
 
 def compare(
@@ -238,7 +241,11 @@ def compare(
         return result
     if pulls is None:
         variance, freedom = combined(
-            [part for side in (sample, reference) for part in _effect_variances(side, is_rate)]
+            [
+                (dispersion * _effect_scale(side, is_rate), freedom)
+                for side in (sample, reference)
+                for dispersion, freedom in dispersions(side, is_rate)
+            ]
         )
     else:
         variance, freedom = _paired_variance((sample, reference), pulls, is_rate)
