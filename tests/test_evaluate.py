@@ -1,7 +1,9 @@
 """`evaluate`: scores, matching, leakage, protocols and significance."""
 
 import json
+import math
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +11,23 @@ import openpyxl
 import pytest
 
 from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.evaluation.protocols import run_protocol
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import read_coded
 from dreamcoder.text import fingerprint
-from tests.helpers import CAFE, LESSONS, SNOW, STATION, read_sheet, write_csv, write_xlsx
+from dreamcoder.training.settings import Settings
+from tests.helpers import (
+    CAFE,
+    FIRST_RELEASE,
+    LESSONS,
+    SNOW,
+    STATION,
+    quiet,
+    read_sheet,
+    write_csv,
+    write_xlsx,
+)
 
 HEADER = ["series", "id", "text", "characters", "emotions", "status"]
 GOLD = [
@@ -35,6 +52,16 @@ def against(run, gold, guess, *options, header=HEADER):
     return evaluate(run, files[0], "--predictions", files[1], *options)
 
 
+def model_that_saw(folder, *texts, **changes):
+    """A model folder for the checks that read its manifest alone."""
+    shipped = ModelFolder.open(FIRST_RELEASE)
+    shutil.copytree(shipped.path, folder, copy_function=lambda old, new: Path(new).symlink_to(old))
+    Path(folder, "manifest.json").unlink()
+    marks = list(map(fingerprint, texts))
+    replace(shipped.manifest, name="lab", fingerprints=marks, **changes).write(Path(folder))
+    return ModelFolder.open(folder)
+
+
 def test_scores_worked_by_hand(run):
     report, _ = against(run, GOLD, GUESS)
     character = report["scores"]["character"]
@@ -52,6 +79,7 @@ def test_scores_worked_by_hand(run):
         "confusions"
     ]
     full, _ = against(run, GOLD, GUESS, "--scheme", "full")
+    assert report["scores"]["character_full"] == full["scores"]["character"]
     assert full["scores"]["character"]["f1"] == pytest.approx(200 / 7)
 
 
@@ -98,26 +126,18 @@ def test_two_coders_without_the_text(run):
 def test_a_blind_sample_goes_straight_in_and_unchecked_guesses_do_not(run, lessons):
     run("annotate", lessons, "--blank", "--sample", 3, "-o", "blind.xlsx")
     book = openpyxl.load_workbook("blind.xlsx")
-    book["Dreams"]["D2"], book["Dreams"]["E2"] = "1fma 1moa", "AP D"
-    book["Dreams"]["H4"] = "checked"
+    sheet = book["Dreams"]
+    letters = {cell.value: cell.column_letter for cell in sheet[1]}
+    typed = ("characters", 2, "1fma 1moa"), ("emotions", 2, "AP D"), ("status", 4, "checked")
+    for column, row, value in typed:
+        sheet[f"{letters[column]}{row}"] = value
     book.save("blind.xlsx")
-    report, said = evaluate(run, "blind.xlsx", "--save-predictions", "model.csv")
+    report, said = evaluate(
+        run, "blind.xlsx", "--model", FIRST_RELEASE, "--save-predictions", "model.csv"
+    )
     assert (report["dreams"], report["scores"]["character"]["f1"]) == (2, 100)
     assert "1 not coded yet" in said
     assert "not marked 'checked'" in run("evaluate", "model.csv", code=2).err
-
-
-@pytest.mark.usefixtures("own_cache")
-def test_reports_that_the_model_has_seen(run, lessons, tiny_base):
-    run("train", lessons, "-o", "model", "--base", tiny_base, "--leave-out", "a")
-    options = ["--model", "model", "--backend", "transformers"]
-    report, said = evaluate(run, lessons, *options)
-    assert (report["dreams"], report["empty_predictions"]) == (1, 1)
-    assert "Left out 2 reports that the model was trained on" in said
-    assert "none is left" in run("evaluate", lessons, *options, "--series", "b", code=2).err
-    assert "TRAINED ON" in run("evaluate", lessons, *options, "--include-trained").out
-    refusal = run("evaluate", lessons, "--protocol", "series", "--from", "model", code=2)
-    assert "2 of the test reports" in refusal.err
 
 
 def test_the_shipped_model_has_seen_dreambank(run, dreambank):
@@ -126,26 +146,143 @@ def test_the_shipped_model_has_seen_dreambank(run, dreambank):
     assert "test reports" in run("evaluate", gold, "--protocol", "kfold", code=2).err
 
 
-@pytest.mark.parametrize(
-    ("protocol", "folds"), [(["series"], ["a", "b"]), (["kfold", "--folds", 3], ["1", "2", "3"])]
-)
-def test_protocols_hold_out_and_resume(run, lessons, tiny_base, protocol, folds):
-    options = [lessons, "--protocol", *protocol, "--base", tiny_base, "--preset", "paper"]
+def check_held_out(runs, folds):
+    for fold in folds:
+        lines = Path(runs, f"fold-{fold}.jsonl").read_text().splitlines()
+        tested = {fingerprint(json.loads(line)["text"]) for line in lines}
+        trained = set(ModelFolder.open(Path(runs, f"fold-{fold}")).manifest.fingerprints)
+        assert trained == {fingerprint(row[2]) for row in LESSONS[1:]} - tested
+
+
+def forget(runs, fold):
+    shutil.rmtree(Path(runs, f"fold-{fold}"))
+    Path(runs, f"fold-{fold}.jsonl").unlink()
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_series_are_left_out_in_turn_and_a_folds_model_is_not_tested_on_what_it_saw(
+    run, lessons, tiny_base
+):
+    options = [lessons, "--protocol", "series", "--base", tiny_base, "--preset", "paper"]
     options += ["--variant", "comma", "--epochs", 1, "--backend", "transformers", "--runs", "runs"]
     report, _ = evaluate(run, *options)
     assert report["dreams"] == 3
-    for fold in folds:
-        lines = Path(f"runs/fold-{fold}.jsonl").read_text().splitlines()
-        tested = {fingerprint(json.loads(line)["text"]) for line in lines}
-        trained = set(ModelFolder.open(f"runs/fold-{fold}").manifest.fingerprints)
-        assert trained == {fingerprint(row[2]) for row in LESSONS[1:]} - tested
-
-    shutil.rmtree(f"runs/fold-{folds[-1]}")
-    Path(f"runs/fold-{folds[-1]}.jsonl").unlink()
+    check_held_out("runs", "ab")
+    forget("runs", "a")
     again, said = evaluate(run, *options)
-    assert (said.count("done before"), said.count("Starting from")) == (len(folds) - 1, 1)
-    assert again == report
+    assert (said.count("done before"), said.count("Starting from"), again) == (1, 1, report)
     assert "other data or settings" in run("evaluate", *options, "--seed", 1, code=2).err
+
+    options = [lessons, "--model", "runs/fold-a", "--backend", "transformers"]
+    report, said = evaluate(run, *options)
+    assert (report["dreams"], report["empty_predictions"]) == (1, 1)
+    assert "Left out 2 reports that the model was trained on" in said
+    assert "none is left" in run("evaluate", *options, "--series", "b", code=2).err
+    for source in [], ["--predictions", "runs/predictions.jsonl"]:
+        assert "INCLUDES 2 REPORTS" in run("evaluate", *options, *source, "--include-trained").out
+    refusal = run("evaluate", lessons, "--protocol", "series", "--from", "runs/fold-a", code=2)
+    assert "2 of the test reports" in refusal.err
+
+
+def test_k_folds_hold_out_and_resume(lessons, tmp_path):
+    gold, runs, trained = read_coded([lessons], ReadOptions(), quiet), tmp_path / "runs", []
+
+    def train(rows, folder, *_):
+        trained.append(folder.name)
+        return model_that_saw(folder, *(row.dream.text for row in rows))
+
+    def code(_, dreams):
+        return [row for dream in dreams for row in gold if row.dream.id == dream.id]
+
+    def k_fold(**settings):
+        return run_protocol(
+            gold, 3, [], runs, Settings(**settings), None, "", train, code, quiet
+        ).rows
+
+    first = k_fold()
+    assert [row.dream.text for row in first.values()] == [STATION, CAFE, SNOW]
+    check_held_out(runs, "123")
+    forget(runs, "3")
+    assert (k_fold(), trained) == (first, ["fold-1", "fold-2", "fold-3", "fold-3"])
+    with pytest.raises(DreamcoderError, match="other data or settings"):
+        k_fold(seed=1)
+
+
+EVENTS = [*HEADER, "aggression", "settings", "coder"]
+
+
+def fold(series, coder, aggression, status="ok", name=None):
+    row = ["1MSA", "", status, aggression, "IF", coder]
+    rows = [[series, n, f"Dream {n} of {series}.", *row] for n in range(3)]
+    return write_csv(name or f"{series}.csv", [EVENTS, *rows])
+
+
+def test_the_folds_predictions_are_joined_and_their_errors_recorded(run):
+    texts = [f"Dream {n} of {series}." for series in "xy" for n in range(3)]
+    row = ["1MSA", "", "checked", "1MSA 7> D", "IF", ""]
+    write_csv("gold.csv", [EVENTS, *([text[-2], text[6], text, *row] for text in texts)])
+    lab = model_that_saw("lab", *texts)
+    x = fold("x", "fold-x 0123abcd", "1MSA 2> D")
+    y = fold("y", "fold-y 4567abcd", "1MSA 2> D; D 2R 1MSA; 1MSA 7R D")
+    recording = ["evaluate", "gold.csv", "--model", "lab", "--record-errors", "--predictions"]
+    result = run(*recording, x, "--predictions", y)
+    assert "6 dreams" in result.out
+    assert "No partner" not in result.err
+    after = ModelFolder.open("lab").manifest
+    assert after.scores == {"characters": 100, "aggression": 33.3, "settings": 100}
+    rate = after.errors["ac_index"]
+    assert (rate["h"], rate["dreams"]) == (round(math.log(2), 3), 6)
+    assert [own["h"] for own in rate["series"].values()] == [0, round(math.log(3), 3)]
+    assert after.errors["physical_aggression"]["h"] == round(-2 * math.pi / 3, 3)
+    assert after.errors["per_dream:aggression"]["h"] == rate["h"]
+    assert not {"befriender", "per_dream:words"} & after.errors.keys()
+
+    for table, message in [
+        (fold("y", lab.manifest.coder, "", name="own.csv"), "none is left"),
+        (fold("y", "fold-y 4567abcd", "", "checked", "checked.csv"), "checked or edited 3 rows"),
+    ]:
+        assert message in run(*recording, table, code=2).err
+    assert "share dreams" in run(*recording, y, "--predictions", "checked.csv", code=2).err
+    assert "named twice" in run(*recording, y, "--predictions", y, code=2).err
+    assert (
+        "No coded row of z.csv"
+        in run(*recording, y, "--predictions", fold("z", "", ""), code=2).err
+    )
+    assert ModelFolder.open("lab").manifest == after
+
+
+def test_a_category_that_the_model_codes_badly_says_so(run):
+    lab = model_that_saw("lab", scores={"aggression": 31, "settings": 70, "success": 9})
+    gold, guess = fold("x", "", "", "checked", "gold.csv"), fold("x", lab.manifest.coder, "")
+    shown = run("evaluate", gold, "--predictions", guess, "--model", "lab", "-o", "r.xlsx").out
+    assert "badly: aggression (F1 31)." in shown
+    assert "badly" in openpyxl.load_workbook("r.xlsx")["Scores"]["A1"].value
+
+
+def test_three_coders_on_three_sheets(run):
+    def sheet(*counts):
+        rows = [[n, "1ANI " * count, "checked"] for n, count in enumerate(counts)]
+        return [["id", "characters", "status"], *rows]
+
+    book = write_xlsx("b.xlsx", Anna=sheet(0, 1, 2), Ben=sheet(0, 1, 2), Cara=sheet(1, 1))
+    options = [book, "--sheet", "Anna", "--predictions", book]
+    options += ["--predictions-sheet", "Ben", "--predictions-sheet", "Cara"]
+    report, said = evaluate(run, *options, "-o", "r.xlsx")
+    assert "3 coders" in said
+    assert report["scores"]["character"]["f1"] == 100
+    among = report["among_coders"]["character"]
+    assert (among["coders"], among["dreams"]) == (3, 3)
+    assert among["perfect_agreement"] == pytest.approx((100 + 200 / 3 + 200 / 3) / 3)
+    assert among["alpha"] == pytest.approx(1 - (1 / 8) / (4 / 7))
+    assert read_sheet("r.xlsx", "All coders", 1)[0]["alpha"] == pytest.approx(among["alpha"])
+    assert "0.78" in run("evaluate", *options).out
+
+
+def test_the_help_has_the_everyday_options_first(run):
+    everyday, _, rest = run("evaluate", "--help").out.partition("Reading the tables:")
+    assert all(f"  {name} " in everyday for name in ("--predictions", "--model", "--series"))
+    assert everyday.count("\n  -") <= 8
+    assert all(f"  {name} " in rest for name in ("--sheet", "--versus", "--protocol", "--epochs"))
 
 
 def test_wilcoxon_by_series_and_by_dream(run):
@@ -168,7 +305,9 @@ def test_wilcoxon_by_series_and_by_dream(run):
 
 def test_gold_columns_carried_into_the_predictions_are_not_scored(run):
     gold = write_csv("gold.csv", [["text", "Anna"], [STATION, "2ANI"]])
-    run("annotate", gold, "-o", "model.csv")
+    header = "series id text characters emotions evidence confidence status scheme coder Anna"
+    cells = ["gold", 1, STATION, "1FMA", "", "1FMA: My mother", 0.9, "ok", "full", "m 0123abcd"]
+    write_csv("model.csv", [header.split(), [*cells, "2ANI"]])
     report, _ = evaluate(run, gold, "--characters-column", "Anna", "--predictions", "model.csv")
     assert report["scores"]["character"]["f1"] == 0
 

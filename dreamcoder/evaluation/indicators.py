@@ -7,7 +7,7 @@ import numpy as np
 
 from dreamcoder.analysis.comparison import Floats, resampled_sums
 from dreamcoder.analysis.counts import count
-from dreamcoder.analysis.measures import INDICATORS, PLACE
+from dreamcoder.analysis.measures import FURTHER, INDICATORS, PLACE, Measure
 from dreamcoder.evaluation.matching import Pair
 
 #: Under this denominator, chance alone moves h too far for it to say much of a coder.
@@ -48,18 +48,29 @@ def error_of(entry: dict[str, Any]) -> tuple[float, float, float] | None:
 
 
 def compare_indicators(pairs: Sequence[Pair], seed: int) -> dict[str, Any]:
-    """Each indicator over the dreams that both sides coded for it, and the mean size of h."""
+    """Each indicator over the dreams that both sides coded for it, and the mean size of h.
+
+    `further_measures` are the rates per dream and single emotions, which `stats` tests too.
+    """
     sides = count([pair.gold for pair in pairs]), count([pair.predicted for pair in pairs])
     columns = [part for side in sides for part in (side.numerators, side.denominators)]
-    both, entries = sides[0].coded & sides[1].coded, {}
-    for measure in INDICATORS:
+    both = sides[0].coded & sides[1].coded
+
+    def compared(measure: Measure) -> dict[str, Any]:
         index = PLACE[measure.key]
         rows = np.stack([part[both[:, index], index] for part in columns], 1).astype(np.float64)
-        entries[measure.key] = _entry(rows, measure.is_rate, seed)
+        return _entry(rows, measure.is_rate, seed)
+
+    entries = {measure.key: compared(measure) for measure in INDICATORS}
     sizes = {
         key: abs(entry["h"])
         for key, entry in entries.items()
         if entry["h"] is not None and entry["gold_denominator"] >= LEAST_DENOMINATOR
     }
     mean = sum(sizes.values()) / len(sizes) if sizes else None
-    return {"indicators": entries, "mean_abs_h": mean, "mean_abs_h_of": list(sizes)}
+    return {
+        "indicators": entries,
+        "mean_abs_h": mean,
+        "mean_abs_h_of": list(sizes),
+        "further_measures": {m.key: compared(m) for m in FURTHER if both[:, PLACE[m.key]].any()},
+    }

@@ -56,16 +56,17 @@ def record_errors(model: ModelFolder, report: Report, note: Note) -> None:
             "series": {
                 name: own
                 for name, part in report["series"].items()
-                if (own := error(part["indicators"][key]))
+                if (own := key in part[family] and error(part[family][key]))
             },
         }
-        for key, pooled in report["indicators"].items()
+        for family in ("indicators", "further_measures")
+        for key, pooled in report[family].items()
         if error(pooled)
     }
     found = {name: report["scores"].get(metric, {}).get("f1") for name, metric in MAIN.items()}
     scores = {name: round(f1, 1) for name, f1 in found.items() if f1 is not None}
     replace(model.manifest, errors=errors, scores=scores).write(model.path)
     note(
-        f"Recorded in {model.path}: the errors of {plural(len(errors), 'indicator')}, "
+        f"Recorded in {model.path}: the errors of {plural(len(errors), 'measure')}, "
         f"and the F1 of {', '.join(scores) or 'no category'}."
     )

@@ -39,7 +39,7 @@ def _score_rows(report: Report) -> Iterator[list[object]]:
 def _indicator_rows(report: Report) -> Iterator[list[object]]:
     for name, part in ("(all)", report), *report["series"].items():
         entries = {**part["indicators"], "(mean |h|)": {"h": part["mean_abs_h"]}}
-        for key, entry in entries.items():
+        for key, entry in (entries | part["further_measures"]).items():
             cells = {column.removeprefix("h_"): cell for column, cell in _flat(entry).items()}
             yield [name, key, *map(cells.get, _INDICATOR_COLUMNS[2:])]
 
