@@ -153,7 +153,7 @@ def evaluate(
         train = partial(run_training, device=running.device)
         coders = [run_protocol(rows, *plan, train, running.code, note)]
     elif tables:
-        if gold.resolve() in map(Path.resolve, tables) and source.sheet in (sheets or [None]):
+        if gold.resolve() in map(Path.resolve, tables) and (source.sheet or "") in (sheets or [""]):
             note("GOLD and the predictions are the same table, so they agree by definition.")
         read = read_coders(everything, tables, sheets, reading, note)
         coders = from_tables(

@@ -74,12 +74,10 @@ def read_coders(
     ]
     if len({(path.resolve(), sheet) for path, sheet in wanted}) < count:
         raise DreamcoderError("A table of predictions is named twice. Name each once.")
-    tables: dict[str, Rows] = {
-        f"{path if count > 1 else path.name}{f' ({sheet})' if sheet else ''}": read_other(
-            path, sheet, options, note
-        )
-        for path, sheet in wanted
-    }
+    tables: dict[str, Rows] = {}
+    for path, sheet in wanted:
+        name = str(path) if count > 1 else path.name
+        tables[f"{name} ({sheet})" if sheet else name] = read_other(path, sheet, options, note)
     if count == 1:
         return tables
     coded = {
@@ -120,12 +118,9 @@ def from_tables(
         authors = _authors(list(found.values()), None if result else model, folds, say)
         seen = dict.fromkeys(found, False)
         for coder, author in authors.items():
-            own = {
-                i: gold[i] if gold[i].dream.text else r
-                for i, r in found.items()
-                if r.coder == coder
-            }
-            seen |= dict(zip(own, _seen_by(author, list(own.values())), strict=True))
+            own = [index for index, row in found.items() if row.coder == coder]
+            reports = [gold[index] if gold[index].dream.text else found[index] for index in own]
+            seen |= dict(zip(own, _seen_by(author, reports), strict=True))
         rows = {index: found[index] for index in _leave_out_seen(seen, include_trained, say)}
         trained_on = sum(seen[index] for index in rows)
         result.append(Predictions(gold, rows, [*authors.values()], trained_on, unmatched, source))
