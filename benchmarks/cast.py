@@ -27,6 +27,10 @@ def quiet(_: str) -> None:
     pass
 
 
+def show(*cells: str) -> None:
+    print("|", " | ".join(cells), "|")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path)
@@ -37,7 +41,8 @@ def main() -> None:
     guesses = read_coded(given.predictions, ReadOptions(), quiet)
 
     header = ["series", "cast list", *METRICS.values(), *(f"{key} h" for key in INDICATORS)]
-    print("", *header, "\n", *["---"] * len(header), "", sep="|")
+    show(*header)
+    show(*["---"] * len(header))
     for series in given.series:
         own = [row for row in gold if row.dream.series == series]
         found, _ = partners(own, own, guesses, quiet)
@@ -51,7 +56,7 @@ def main() -> None:
             indicators = compare_indicators(pairs, 0)["indicators"]
             cells = [f"{scores[metric]['f1']:.1f}" for metric in METRICS]
             cells += [f"{indicators[key]['h']:+.2f}" for key in INDICATORS]
-            print("", series, label, *cells, "", sep="|")
+            show(series, label, *cells)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The cast list: applying one, reading one, and the list that is proposed."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,6 +42,7 @@ def applied(rows, cast=HOWARD):
             for words in ("HOWARD", "Howard's", "my friend Howard", "husband Howard")
         ],
         ("My dear husband, Howard", "1MHA"),
+        ("best friend, Howard", "1MHA"),
         *[(words, "1MKA") for words in ("Howard's father", "my son and Howard", "Uncle Howard")],
         *[(words, "1MKA") for words in ("my cousin Howard", "her husband Howard", "Howard Hughes")],
     ],
@@ -132,6 +135,12 @@ def test_one_sentence_settles_a_name_for_its_series(text, code):
         *(["1MKA (2)", f"7: {text}"] if code else ["", ""]),
     ]
     assert other == ["tom", "Kim", "1MKA", 1, "", ""]
+
+
+def test_one_dreamers_sentence_settles_nothing_for_another():
+    both = [row("1MKA: Kim", text="My son Kim swam."), row("1MKA: Kim")]
+    rows = [replace(r, dream=replace(r.dream, dreamer=str(i))) for i, r in enumerate(both)]
+    assert frequent_names(rows, 5) == [["emma", "Kim", "1MKA", 2, "", ""]]
 
 
 def test_the_list_has_initials_and_introduced_names_and_a_persons_code_outranks_the_rest():

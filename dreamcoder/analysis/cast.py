@@ -31,7 +31,7 @@ def names_in(evidence: str) -> Iterator[tuple[str, Relation | None]]:
     yield words, None
     for space in re.finditer(" ", words):
         before, relation = words[: space.end()], relation_in(words[: space.end()])
-        bare = relation and before.count(" ") == 1 and evidence[:1].islower()
+        bare = relation and evidence[:1].islower() and _INTRODUCED.fullmatch(f"my {before}")
         if bare or _INTRODUCED.fullmatch(before):
             yield words[space.end() :], relation
 

@@ -69,7 +69,8 @@ def _names(rows: Sequence[CodedDream]) -> list[_Name]:
             name.codes[character.symbol] += 1
             if row.state == CHECKED or character.inherited:
                 name.by_hand.append((character.symbol, f"{row.dream.id}: coded so by a person"))
-    for row in rows if names else ():
+    # One dreamer's husband is not another's.
+    for row in rows if names and len({row.dream.dreamer for row in rows}) == 1 else ():
         for written, relation, sentence in introductions(row.dream.text):
             if introduced := names.get(name_key(written)):
                 introduced.said.append((relation, f"{row.dream.id}: {sentence}"))

@@ -45,7 +45,7 @@ _FURTHER = r"(?:great|grand|step|half|ex|former|foster)[- ]?"
 _TERM = rf"(?P<further>(?:{_FURTHER})*)(?P<word>{'|'.join(_RELATIONS)})(?P<law>[- ]in[- ]law)?"
 _ENDS_IN_TERM = re.compile(rf"\b{_TERM},? $")
 #: The words that may describe someone between "my" and their name.
-DESCRIBING = r"(?:(?!(?:and|or|of|with|to|for|his|her|their|my|the|an?) )[\w-]+,? )"
+DESCRIBING = r"(?:(?!(?:and|or|of|with|to|for|his|her|their|your|my|the|an?) )[\w-]+,? )"
 _MINE = re.compile(rf"\b(?:my|our) {DESCRIBING}{{0,2}}?{_TERM}\b(?![-'\u2019])", re.IGNORECASE)
 
 _WORD = r"(?!I\b)[A-Z][\w-]*"
