@@ -18,6 +18,7 @@ from pathlib import Path
 import pandas as pd
 from timing import measure
 
+from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.files.options import ReadOptions
@@ -30,9 +31,8 @@ STEPS = {
     "read_dreams": "reading",
     "skip_reason": "screening, with the language check",
     "_cut": "tokenizing and cutting",
-    "_translator": "loading the model",
-    "as_completed": "waiting for the model",
-    "_read": "parsing answers, meanwhile",
+    "_load": "loading the model",
+    "as_completed": "waiting for the encoder and the heads",
     "save_coded": "statistics and workbook",
 }
 
@@ -60,6 +60,22 @@ def papers_way(rows: Sequence[CodedDream]) -> float:
         )
         steps = max(lengths)
         network.generate(**inputs, do_sample=False, min_new_tokens=steps, max_new_tokens=steps)
+    return time.perf_counter() - started
+
+
+def products_alone(rows: Sequence[CodedDream]) -> float:
+    """The encoder's int8 products with its weights, for these reports' tokens, and nothing else."""
+    import torch
+
+    coder = load_coder(ModelFolder.open(), print)
+    tokens = sum(coder.tokens(row.dream) for row in rows if row.coding)
+    shapes = [(768, 3 * 768), (768, 768), (768, 2048), (768, 2048), (2048, 768)] * 12
+    weights = [torch.ones(shape, dtype=torch.int8) for shape in shapes]
+    inputs = {n: torch.ones(coder.batch_tokens, n, dtype=torch.int8) for n in (768, 2048)}
+    started = time.perf_counter()
+    for _ in range(round(tokens / coder.batch_tokens)):
+        for weight in weights:
+            torch._int_mm(inputs[len(weight)], weight)
     return time.perf_counter() - started
 
 
@@ -93,6 +109,7 @@ def main() -> None:
         ours = measure(f"annotate, {len(chosen)} reports", *command)
         rows = read_coded([coded], ReadOptions(), lambda _: None)
         profile(*command)
+    print(f"{'the int8 products alone':<44}{products_alone(rows):8.2f} s")
     theirs = papers_way(rows)
     print(f"{'transformers, fp32':<44}{theirs:8.2f} s")
     print(f"annotate is {theirs / ours:.1f} times as fast.")
