@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import mannwhitneyu
 
-from dreamcoder.coders.seq2seq.coder import REVIEW_BELOW
 from dreamcoder.evaluation.matching import make_pair, partners
 from dreamcoder.evaluation.scores import tallies
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
+from dreamcoder.records import REVIEW
 from dreamcoder.text import count_words
 
 
@@ -36,7 +36,8 @@ def main() -> None:
         wins = mannwhitneyu(doubt[wrong], doubt[~wrong]).statistic
         print(f"AUROC of {name}: {wins / (wrong.sum() * (~wrong).sum()):.3f}")
     fifth = confidence.argsort(kind="stable").argsort() < len(pairs) / 5
-    for name, low in ("The least sure fifth", fifth), ("For review", confidence < REVIEW_BELOW):
+    flagged = np.array([row.state == REVIEW for row in found.values()])
+    for name, low in ("The least sure fifth", fifth), ("For review", flagged):
         print(
             f"{name}: {low.mean():.0%} of rows, "
             f"{errors[low].sum() / errors.sum():.0%} of the wrong or missed codes; "

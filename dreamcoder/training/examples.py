@@ -1,5 +1,6 @@
 """Making coded dreams fit to learn from: a target with evidence needs words for every code."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import Code, CodedDream, Coding
-from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
 from dreamcoder.scheme.codes import FULL, NO_SETTING, merge
 from dreamcoder.scheme.pairing import character_likeness, pair_up
 from dreamcoder.text import SpanFinder
@@ -25,12 +26,12 @@ def prepare(
     rows = list(dreams) if target == TAGGER else _written_categories(dreams, note)
     codings = [row.coding for row in rows if row.coding]
     counts = [
-        plural(sum(len(coding.single(name)) for coding in codings), category.noun)
-        for name, category in CATEGORIES.items()
-        if any(name in coding.codes for coding in codings)
+        plural(sum(len(coding.single(category.name)) for coding in codings), category.noun)
+        for category in (CHARACTERS, EMOTIONS)
     ]
-    listed = " and ".join(filter(None, [", ".join(counts[:-1]), *counts[-1:]]))
-    note(f"Read {plural(len(rows), 'dream')} with {listed}.")
+    note(f"Read {plural(len(rows), 'dream')} with {' and '.join(counts)}.")
+    if events := Counter(name for coding in codings for name in coding.codes if name in EVENTS):
+        note(f"Dreams coded for events: {', '.join(f'{n} {c:,}' for n, c in events.items())}.")
     if target != TAGGER and not target_format(target).has_evidence:
         return rows
     if any(coding.scheme != FULL for coding in codings):
