@@ -18,7 +18,7 @@ from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENT
 from dreamcoder.scheme.codes import DREAMER, NO_SETTING, UNIDENTIFIED
 
 #: Marks this many words apart, whose probabilities add up to no more than this, are one code.
-_REACH, _MOST = 4, 1.2
+_REACH, _MOST = 10, 1.2
 #: A joint party's members share the pointer's probability. Each needs this much of it.
 _JOINT_SHARE = 0.35
 _DEFAULT_THRESHOLD = 0.4
