@@ -96,7 +96,10 @@ class Decoder:
         confidence = candidate.probability * math.prod(shares[outputs[chosen] > 0].tolist())
         length = int(best.shares[classes[LENGTH]].argmax())
         other = best.word - length if ends_at_anchor(best.category) else best.word + length
-        first, last = sorted((best.word, min(max(other, PREFIX_WORDS), len(words.spans) - 1)))
+        other = min(max(other, PREFIX_WORDS), len(words.spans) - 1)
+        while other != best.word and not text[words.spans[other][0]].isalnum():
+            other += 1 if other < best.word else -1
+        first, last = sorted((best.word, other))
         start, end = words.spans[first][0], words.spans[last][1]
         return Code(symbols[chosen], (), text[start:end], start, min(confidence, 1))
 
