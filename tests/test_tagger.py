@@ -108,6 +108,16 @@ def test_rivals_add_up_to_one_code_and_thresholds_and_biases_decide(tokenizer):
     assert settings(class_biases={"settings place O": 50}) == [("OQ", "barn")]
 
 
+def test_doubtful_events_are_flagged_and_leave_the_confidence_alone(tokenizer):
+    words = split_words(Dream("", "", TEXT), tokenizer)
+    marks = marks_of(tag(TEXT, words, CODING, LAYOUT))
+    unsure = [replace(m, probability=0.6) if m.category == "aggression" else m for m in marks]
+    decoder = Decoder(LAYOUT, replace(ModelFolder.open().manifest, review_below=0.5))
+    assert decoder.read(TEXT, words, marks).doubts == ()
+    reading = decoder.read(TEXT, words, unsure)
+    assert (reading.doubts, reading.coding.confidence) == (("uncertain events",), 1)
+
+
 def test_one_name_is_one_character_and_two_men_are_two(tokenizer):
     text = "Howard met the man. Then, far away, Howard's hat angered that man."
     names = ("1MKA", "Howard"), ("1MSA", "the man"), ("1MKA", "Howard's"), ("1MSA", "that man")

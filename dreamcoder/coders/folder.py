@@ -17,7 +17,10 @@ from dreamcoder.scheme.categories import CATEGORIES
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 #: The models that come with the program, by name. The first is the default.
-SHIPPED = {"dreamcoder-hvdc": Path(__file__).parent.parent / "model"}
+SHIPPED = {
+    "dreamcoder-tagger": Path(__file__).parent.parent / "tagger",
+    "dreamcoder-hvdc": Path(__file__).parent.parent / "model",
+}
 #: The kind, and the target, of a model that marks words. A `seq2seq` model writes its codes.
 TAGGER = "tagger"
 HEADS = "heads.safetensors"
@@ -154,7 +157,8 @@ class ModelFolder:
     @cached_property
     def key(self) -> str:
         """A name that changes whenever the model's answers could."""
-        return digest([self.weights_key, self.manifest.thresholds, self.manifest.class_biases])
+        own = self.manifest
+        return digest([self.weights_key, own.thresholds, own.class_biases, own.review_below])
 
     @cached_property
     def weights_key(self) -> str:

@@ -78,4 +78,5 @@ class Heads(nn.Module):
         prior[..., :PREFIX_WORDS] = -torch.inf
         prior[..., : UNIDENTIFIED_WORD + 1] = 0
         scores = torch.einsum("ard,wrd->arw", queries, keys) / _POINTER**0.5
-        return (scores + prior).log_softmax(-1)
+        pointers: Tensor = (scores + prior).log_softmax(-1)
+        return pointers

@@ -1,7 +1,6 @@
 """From a report's marks to its codes."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +15,8 @@ from dreamcoder.coders.tagger.words import DREAMER_WORD, PREFIX_WORDS, UNIDENTIF
 from dreamcoder.records import Code, Coding, Member
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
 from dreamcoder.scheme.codes import DREAMER, NO_SETTING, UNIDENTIFIED
+
+UNCERTAIN_EVENTS = "uncertain events"
 
 #: Marks this many words apart, whose probabilities add up to no more than this, are one code.
 _REACH, _MOST = 10, 1.2
@@ -65,25 +66,29 @@ class Decoder:
 
     def read(self, text: str, words: Words, marks: Sequence[Mark]) -> Reading:
         codes: dict[str, list[Code]] = {name: [] for name in self._manifest.categories}
-        parties, certainty = dict(_FIXED_PARTIES), defaultdict[bool, float](lambda: 1)
+        parties, certainty = dict(_FIXED_PARTIES), dict.fromkeys(codes, 1.0)
         for name, own in codes.items():
             found = _candidates([mark for mark in marks if mark.category == name])
             threshold = self._manifest.thresholds.get(name, _DEFAULT_THRESHOLD)
             for candidate in sorted(found, key=lambda candidate: candidate.marks[0].word):
                 if candidate.probability < threshold:
-                    certainty[name in EVENTS] *= 1 - candidate.probability
+                    certainty[name] *= 1 - candidate.probability
                     continue
                 code = self._code(text, words, candidate)
                 if name == CHARACTERS.name:
                     parties[code.symbol, len(own)] = [mark.word for mark in candidate.marks]
                 elif CATEGORIES[name].parties:
                     code = _with_parties(code, CATEGORIES[name].parties, candidate, parties)
-                certainty[name in EVENTS] *= code.confidence or 0
+                certainty[name] *= code.confidence or 0
                 own += code.split() if name == EMOTIONS.name else [code]
             if not own and NO_SETTING in CATEGORIES[name].symbols:
                 own.append(Code(NO_SETTING, evidence=""))
-        coding = Coding({n: tuple(own) for n, own in codes.items()}, confidence=certainty[False])
-        return Reading(without_repeats(coding))
+        # A row's confidence is for its characters and emotions, with every kind of model.
+        confidence = math.prod(c for n, c in certainty.items() if n not in EVENTS)
+        events = math.prod(c for n, c in certainty.items() if n in EVENTS and EVENTS[n].parties)
+        doubts = (UNCERTAIN_EVENTS,) if events < self._manifest.review_below else ()
+        coding = Coding({n: tuple(own) for n, own in codes.items()}, confidence=confidence)
+        return Reading(without_repeats(coding), doubts)
 
     def _code(self, text: str, words: Words, candidate: _Candidate) -> Code:
         best, shares = candidate.marks[0], candidate.mean("shares")
