@@ -1,0 +1,69 @@
+"""Devices, downloads and conversion, on machines unlike the one that runs the tests."""
+
+import json
+import os
+from pathlib import Path
+
+import huggingface_hub
+import pytest
+import torch
+
+from dreamcoder.coders.download import fetch
+from dreamcoder.coders.weights import torch_device
+from dreamcoder.errors import DreamcoderError
+from tests.helpers import STATION, quiet, write_csv
+
+
+def test_auto_ends_on_the_cpu_where_a_card_cannot_compute(run, monkeypatch):
+    if torch.cuda.is_available():
+        pytest.skip("this machine has a GPU that works")
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    command = "annotate", write_csv("d.csv", [["text"], [STATION]]), "-o", "-"
+    result = run(*command)
+    assert "so this runs on the CPU" in result.err
+    assert result.rows[0]["characters"] == "1FMA; 1MOA"
+    assert "Use --device cpu" in run(*command, "--device", "cuda", code=2).err
+
+
+def test_the_card_that_was_named_is_the_one_used(monkeypatch):
+    asked = []
+    monkeypatch.setattr(torch, "ones", lambda n, device: asked.append(device) or torch.zeros(n))
+    torch_device("cuda:1", quiet)
+    assert asked == ["cuda:1"]
+
+
+@pytest.mark.parametrize("absent", ["model-00002-of-00002.safetensors", "tokenizer.json"])
+def test_a_download_that_lacks_a_file_goes_on(tmp_path, monkeypatch, absent):
+    parts = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
+    index = {"weight_map": dict(zip("ab", parts, strict=True))}
+    (tmp_path / "model.safetensors.index.json").write_text(json.dumps(index))
+    for name in {"config.json", "tokenizer.json", *parts} - {absent}:
+        (tmp_path / name).touch()
+
+    def download(name, allow_patterns, local_files_only, **_):
+        if not local_files_only and any(map(Path(absent).match, allow_patterns)):
+            (tmp_path / absent).touch()
+        return tmp_path
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert (fetch("someone/model") / absent).exists()
+
+
+def test_a_base_without_its_tokenizer_is_refused(tmp_path):
+    for name in "config.json", "model.safetensors":
+        (tmp_path / name).touch()
+    with pytest.raises(DreamcoderError, match="has no tokenizer"):
+        fetch(str(tmp_path))
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_conversion_needs_no_torch_and_runs_nothing_from_the_users_folder(
+    run, tmp_path, monkeypatch
+):
+    Path("random.py").write_text("raise SystemExit('the random.py of the user was run')")
+    (tmp_path / "absent").mkdir()
+    for name in "torch", "peft":
+        (tmp_path / "absent" / f"{name}.py").write_text(f"raise ModuleNotFoundError(name='{name}')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "absent"), prepend=os.pathsep)
+    (row,) = run("annotate", write_csv("d.csv", [["text"], [STATION]]), "-o", "-").rows
+    assert row["characters"] == "1FMA; 1MOA"
