@@ -4,6 +4,7 @@ The layers are the network's own. Only attention has to know where an example en
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -45,7 +46,7 @@ def run_stack(
     biases = [bias[:, :size, :size].to(dtype).contiguous() for size in sizes]
     tokens = torch.tensor([token for row in rows for token in row], device=bias.device)
     hidden: Tensor = stack.embed_tokens(tokens)
-    drop = stack.dropout
+    drop = partial(dropout, rate=stack.dropout.p if stack.training else 0)
     hidden = drop(hidden)
     for block in stack.block:
         own, last = block.layer[0], block.layer[-1]
@@ -61,6 +62,16 @@ def run_stack(
         hidden = hidden + drop(dense.wo(drop(x)))
     result: Tensor = drop(normed(stack.final_layer_norm, hidden))
     return result
+
+
+def dropout(x: Tensor, rate: float) -> Tensor:
+    """Takes 16 random bits for each number. On a CPU, torch's own takes a sixth of a step."""
+    if not rate:
+        return x
+    draws = torch.empty(x.numel() // 4 + 1, dtype=torch.int64, device=x.device)
+    bits = draws.random_(-(2**63), None).view(torch.int16)[: x.numel()].view(x.shape)
+    keep = bits >= round(rate * 2**16) - 2**15
+    return x * keep.view(torch.uint8).to(x.dtype) / (1 - rate)
 
 
 def _attend(
@@ -79,7 +90,7 @@ def _attend(
     for index, query in enumerate(heads(layer.q(x), sizes)):
         scores = query @ keys[index].mT
         shares = (scores.add_(biases[index]) if biases else scores).softmax(-1)
-        shares = functional.dropout(shares, layer.dropout, layer.training)
+        shares = dropout(shares, layer.dropout if layer.training else 0)
         mixed.append((shares @ values[index]).transpose(0, 1))
     result: Tensor = layer.o(torch.cat(mixed).flatten(1))
     return result

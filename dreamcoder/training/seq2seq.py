@@ -28,6 +28,7 @@ class Seq2SeqTask:
     ) -> None:
         self._network, self._tokenizer = network, tokenizer
         self._settings, self._target = settings, target
+        self._packed = network.device.type == "cpu" and (settings.int8 or settings.all_weights)
 
     def _example(self, row: CodedDream) -> Example:
         assert row.coding is not None
@@ -41,8 +42,8 @@ class Seq2SeqTask:
         """Every batch of the run, in order. A resumed run gets the same ones from the seed."""
         settings, examples = self._settings, list(map(self._example, rows))
         rng, size = random.Random(settings.seed), settings.batch_size
-        # Like lengths save padding, of which int8 training has none.
-        pool_size = size if settings.int8 else size * _BATCHES_SORTED_TOGETHER
+        # Like lengths save padding, of which packed examples have none.
+        pool_size = size if self._packed else size * _BATCHES_SORTED_TOGETHER
         batches: list[list[Example]] = []
         for _ in range(math.ceil(settings.epochs)):
             order, epoch = rng.sample(examples, len(examples)), []
@@ -59,8 +60,8 @@ class Seq2SeqTask:
     def add_gradients(self, batch: Sequence[Example]) -> float:
         if self._network.device.type != "cpu":
             return add_gradients(self._network, batch, len(batch))
-        packed = self._settings.int8
-        return add_gradients(self._network, batch, _PACKED_PART if packed else _CPU_PART, packed)
+        size = _PACKED_PART if self._packed else _CPU_PART
+        return add_gradients(self._network, batch, size, self._packed)
 
     def save(self, folder: Path) -> dict[str, Any]:
         return {"kind": "seq2seq", "scheme": self._target.scheme}
@@ -90,7 +91,8 @@ def add_gradients(network: Any, batch: Sequence[Example], size: int, packed: boo
     for start in range(0, len(ordered), size):
         part = ordered[start : start + size]
         if packed:
-            loss = summed_loss(network, part, int8.FLOAT) / tokens
+            with torch.autocast("cpu", torch.bfloat16, enabled=torch.float32 != int8.FLOAT):
+                loss = summed_loss(network, part, int8.FLOAT) / tokens
         else:
             share = sum(len(target) for _, target in part) / tokens
             loss = network(**_tensors(part, network.device), use_cache=False).loss * share

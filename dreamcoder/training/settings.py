@@ -49,6 +49,8 @@ class Settings:
                 raise DreamcoderError(f"The setting {name} must be above 0 and below 10,000.")
         if not 0 <= self.seed < 2**32:
             raise DreamcoderError("The seed must be a whole number from 0 to 4,294,967,295.")
+        if not 0 <= self.dropout < 1:
+            raise DreamcoderError("The setting dropout must be from 0 to below 1.")
         if self.frozen_layers < 0:
             raise DreamcoderError("The setting frozen_layers can't be below 0.")
         if self.int8 and self.all_weights:
