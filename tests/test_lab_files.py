@@ -157,7 +157,7 @@ def test_lab_workbook(tmp_path):
 def test_ages_that_are_choice_codes():
     assert column(read("age_choice_codes.csv"), "id") == ["u01", "u02", "u03", "u04", "u05"]
     warning = said("age_choice_codes.csv").splitlines()[-1]
-    assert "4 rows are taken as children and of 1 as teenagers" in warning
+    assert "taken as a child in 4 rows and a teenager in 1 row" in warning
     assert "--dreamer-age adult" in warning
     assert "children" not in said("age_choice_codes.csv", dreamer_age="adult")
 

@@ -37,11 +37,15 @@ def warn_of_young_dreamers(
     name: str, ages: Sequence[str], note: Note, *, asked: bool = False
 ) -> None:
     """An age changes the coding, and a survey's choice codes look just like years."""
-    children, teenagers = ages.count("child"), ages.count("teenager")
-    if children or teenagers:
+    young = [
+        f"a {age} in {plural(ages.count(age), 'row')}"
+        for age in ("child", "teenager")
+        if age in ages
+    ]
+    if young:
         line = (
-            f"{name}: the dreamers of {plural(children, 'row')} are taken as children and of "
-            f"{teenagers:,} as teenagers, which changes the coding. If those aren't their ages, "
+            f"{name}: the dreamer is taken as {' and '.join(young)}, which changes the coding. "
+            "If those aren't their ages, "
             "add --dreamer-age adult, or name another column with --age-column."
         )
         note(line if asked else warning(line))
