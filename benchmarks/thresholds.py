@@ -3,8 +3,8 @@
     python benchmarks/thresholds.py GOLD SERIES MODEL
 
 MODEL must not have been trained on SERIES. A category's threshold is the one at which the model
-gives as many codes as the human coders. A class's bias goes half of the way to giving each choice as
-often as they do: the other half may be the habit of that one series.
+gives as many codes as the human coders. A class's bias goes half of the way to giving each choice
+as often as they do: the other half may be the habit of that one series.
 """
 
 import math

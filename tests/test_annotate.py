@@ -18,6 +18,7 @@ from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.int8 import Int8Model
 from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.files.coded.code_columns import EVENT_COLUMNS
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import Dream
 from dreamcoder.scheme.codes import is_character
@@ -53,15 +54,16 @@ def test_the_workbook(run, dreams):
     assert "2 coded" in said
     assert "dreamcoder stats coded.xlsx" in said
     first, second = read_sheet("coded.xlsx")
-    assert list(first) == [*CONTRACT, "mail"]
+    assert [name for name in first if name not in EVENT_COLUMNS] == [*CONTRACT, "mail"]
+    assert (second["aggression"], second["settings"][0]) == (None, "O")
     assert (first["characters"], first["emotions"]) == ("1FMA; 1MOA", "D AP")
     assert first["evidence"] == "1FMA: My mother; 1MOA: A policeman; D AP: scared"
     assert (second["characters"], second["status"], second["scheme"]) == (None, "ok", "full")
     assert 0 < first["confidence"] <= 1
 
     book = openpyxl.load_workbook("coded.xlsx")
-    assert book.sheetnames == ["Dreams", "Characters", "Emotions", "Summary", "Names", "About"]
-    assert (book["Dreams"].freeze_panes, book["Dreams"].auto_filter.ref) == ("C2", "A1:K3")
+    assert book.sheetnames == "Dreams Characters Emotions Events Summary Names About".split()
+    assert (book["Dreams"].freeze_panes, book["Dreams"].auto_filter.ref) == ("C2", "A1:U3")
     assert "before corrections" in book["Summary"]["A1"].value
     assert read_sheet("coded.xlsx", "Characters", 1)[0]["identity"] == "mother"
     assert read_sheet("coded.xlsx", "Emotions", 1)[0]["emotion"] == "apprehension"
@@ -82,9 +84,31 @@ def test_codes_are_valid_and_evidence_is_a_span(run):
             assert row["confidence"] <= item["confidence"] <= 1
 
 
-def test_both_backends_agree(run, dreams):
+def test_events_are_shown_in_plain_words_and_counted(run):
+    write_csv("d.csv", [["text"], ["A dog chased me down the street."]])
+    assert "a dog chases the dreamer" in run("annotate", "d.csv", "-o", "coded.xlsx").err
+    assert read_sheet("coded.xlsx", "Events", 1)[0]["in words"] == "a dog chases the dreamer"
+    assert run("stats", "coded.xlsx", "--format", "csv").counts("ac_index") == {"d": (1, 1)}
+
+
+def test_the_first_releases_model_gives_what_it_gave(run, dreams):
+    first, _ = run("annotate", dreams, "--model", "dreamcoder-hvdc", "-o", "-").rows
+    assert first["evidence"] == "1FMA: My mother; 1MOA: A policeman; D AP: scared"
+    assert (first["coder"], first["aggression"]) == ("dreamcoder-hvdc d74af231", "not coded")
+
+
+def test_the_default_model_stays_above_a_floor(run):
+    """The samples' codes are model-labelled, and the model wasn't trained on them."""
+    scores = json.loads(run("evaluate", SAMPLES / "codes.csv", "--format", "json").out)["scores"]
+    floors = {"character": 75, "emotion": 88, "aggression": 40, "friendliness": 45}
+    floors |= {"misfortune": 35, "settings": 44, "body_parts": 70}
+    assert {n: scores[n]["f1"] for n, floor in floors.items() if scores[n]["f1"] < floor} == {}
+
+
+@pytest.mark.parametrize("model", ["dreamcoder-tagger", "dreamcoder-hvdc"])
+def test_both_backends_agree(run, dreams, model):
     fast, slow = (
-        run("annotate", dreams, "-o", "-", "--backend", backend).rows
+        run("annotate", dreams, "-o", "-", "--model", model, "--backend", backend).rows
         for backend in ("ctranslate2", "transformers")
     )
     assert [row["evidence"] for row in fast] == [row["evidence"] for row in slow]
@@ -92,7 +116,7 @@ def test_both_backends_agree(run, dreams):
 
 
 def test_a_long_report_is_coded_to_its_end(run, monkeypatch):
-    text = f"My mother waved. {f'{SNOW} ' * 30}My mother came back with a policeman."
+    text = f"My mother waved. {f'{SNOW} ' * 50}My mother came back with a policeman."
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
     (row,) = run("annotate", "-", "-o", "-").rows
     assert row["status"].startswith("review: coded in 2 pieces")
@@ -219,7 +243,9 @@ def test_only_uncoded_keeps_corrections(run, dreams):
     before = read_sheet("coded.xlsx")
     assert "1 coded" in run("annotate", "coded.xlsx", "--only-uncoded", "--force").err
     after = read_sheet("coded.xlsx")
-    assert after[:2] == before[:2]
+    coder = f"{before[0]['coder']}, edited by hand"
+    edited = before[0] | {"evidence": "1FMA: My mother; D AP: scared", "coder": coder}
+    assert after[:2] == [edited, before[1]]
     assert "1FTA" in after[2]["characters"]
 
     book.create_sheet("My notes")
@@ -245,7 +271,7 @@ def test_the_notebook_interface(run):
     assert run("--version").out == f"dreamcoder {dreamcoder.__version__}\n"
     frame = pd.DataFrame({"report": [STATION, None, SNOW], "night": [1, 2, 3]}, index=[7, 8, 9])
     coded = dreamcoder.annotate(frame)
-    assert list(coded.columns) == [*CONTRACT, "night"]
+    assert list(coded.columns) == [*CONTRACT, "night", *EVENT_COLUMNS]
     assert (coded.characters[7], coded.characters[9]) == ("1FMA; 1MOA", "")
     assert pd.isna(coded.characters[8])
     assert dreamcoder.annotate(STATION).emotions.tolist() == ["D AP"]

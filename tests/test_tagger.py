@@ -21,6 +21,7 @@ from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.training.anchors import tag
 from dreamcoder.training.heads import Heads
+from dreamcoder.training.kinship import as_told
 from dreamcoder.training.rewording import reworded
 
 LAYOUT = Layout.of(CATEGORIES)
@@ -185,3 +186,20 @@ def test_a_reworded_report_keeps_its_codes_on_their_words():
         assert bool(coding.codes["emotions"]) == ("I was scared" in text)
         seen.add(("Mother" in text, "I was scared" in text))
     assert {(True, True), (False, False), (False, True)} <= seen
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "taught"),
+    [
+        (
+            "Walter was reading a map on the floor of the hall when my sister came.",
+            "Walter",
+            "1MKA",
+        ),
+        ("Walter was reading a map on the floor. Then Walter, my brother, left.", "Walter", "1MBA"),
+        ("Brother was reading a map.", "Brother", "1MBA"),
+        ("I had a brother, and on the floor of the hall he was reading.", "he", "1MBA"),
+    ],
+)
+def test_a_name_alone_teaches_no_kinship(text, words, taught):
+    assert as_told(Code("1MBA", evidence=words), text) == taught

@@ -12,10 +12,12 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from dreamcoder.analysis.measures import INDICATORS
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.text import fingerprint
+from dreamcoder.training import int8, packed
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
 from dreamcoder.training.int8 import use_int8
@@ -127,13 +129,41 @@ def test_a_recipe_runs_its_stages_in_order(run, lessons, tiny_base):
     )
 
 
-def test_the_committed_models_are_the_recipes():
-    stages = read_recipe(ROOT / "recipes" / "shipped.toml")
-    shipped = manifest(FIRST_RELEASE)
-    for stage, made in zip(stages, shipped.runs, strict=True):
+@pytest.mark.parametrize(
+    ("recipe", "name", "start"),
+    [
+        ("tagger", "dreamcoder-tagger", "tagger-stage-one"),
+        ("shipped", "dreamcoder-hvdc", "stage-one"),
+    ],
+)
+def test_the_committed_models_are_the_recipes(recipe, name, start):
+    stages, shipped = read_recipe(ROOT / "recipes" / f"{recipe}.toml"), ModelFolder.open(name)
+    for stage, made in zip(stages, shipped.manifest.runs, strict=True):
         assert stage.settings.recorded().items() <= made.items()
-    assert manifest(ROOT / "models" / "stage-one").runs == shipped.runs[:-1]
-    assert (FIRST_RELEASE / "adapter_model.safetensors").stat().st_size <= 30e6
+    assert manifest(ROOT / "models" / start).runs == shipped.manifest.runs[:-1]
+    assert sum(path.stat().st_size for path in shipped.path.iterdir()) <= 30e6
+
+
+def test_the_default_model_has_its_error_for_every_indicator():
+    default = manifest(None)
+    assert {measure.key for measure in INDICATORS} <= default.errors.keys()
+    assert default.scores.keys() == set(default.categories)
+
+
+def test_the_default_model_learns_from_bare_codes_of_some_categories(run, monkeypatch):
+    monkeypatch.delenv("DREAMCODER_CACHE")  # The default model is converted there already.
+    text = "A dog chased my sister."
+    write_csv("t.csv", [["text", "characters", "aggression"], [text, "1ANI; 1FTA", "1ANI 6> 1FTA"]])
+    assert "Tied 3 codes to words" in run("train", "t.csv", "-o", "model", "--epochs", 1).err
+    default = manifest(None)
+    assert manifest().coder != default.coder and manifest().runs[:-1] == default.runs
+    assert (manifest().categories, manifest().thresholds) == (
+        default.categories,
+        default.thresholds,
+    )
+    assert not manifest().errors and manifest().weak_categories == default.weak_categories
+    refusal = run("train", "t.csv", "--from", "model", "--variant", "comma", "-o", "m", code=2)
+    assert "is a tagger model" in refusal.err
 
 
 def test_only_checked_rows_of_a_models_table_are_learnt(run, tiny_base):
@@ -242,7 +272,16 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
         assert torch.allclose(whole, gradient(4, packed=True), atol=1e-5)
+    if torch.bfloat16 == int8.FLOAT:
+        assert (gradient(4, packed=True) - whole).norm() / whole.norm() < 0.05
     use_int8(network)
     # Some difference shows that the rounded products were really used.
     error = (gradient(6, packed=True) - whole).norm() / whole.norm()
     assert 1e-3 < error < 0.1 if vnni else error < 1e-4
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = packed.dropout(torch.ones(301, 333), 0.1)
+    assert (dropped == 0).float().mean() == pytest.approx(0.1, abs=0.005)
+    assert dropped.mean() == pytest.approx(1, abs=0.005)

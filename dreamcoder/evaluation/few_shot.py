@@ -118,7 +118,9 @@ def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | No
     """The model to set beside the language model: the shipped one only if it can be tested."""
     model = ModelFolder.open(path)
     try:
-        refuse_seen(model, tests, "Name one that wasn't with --t5, such as models/tagger-stage-one.")
+        refuse_seen(
+            model, tests, "Name one that wasn't with --t5, such as models/tagger-stage-one."
+        )
     except DreamcoderError as error:
         if path:
             raise

@@ -8,6 +8,7 @@ from dreamcoder.coders.tagger.words import DREAMER_WORD, PREFIX_WORDS, UNIDENTIF
 from dreamcoder.records import Code, Coding, Member
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.scheme.codes import DREAMER, UNIDENTIFIED
+from dreamcoder.training.kinship import as_told
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class TaggedReport:
     coded: list[str]
 
 
-def tag(text: str, words: Words, coding: Coding, layout: Layout) -> TaggedReport:
+def tag(
+    text: str, words: Words, coding: Coding, layout: Layout, forget_names: bool = False
+) -> TaggedReport:
     """Codes without words are left out. Where words are unknown, so is the rest of the category."""
     anchors: dict[tuple[str, int], Anchor] = {}
     people: dict[int | None, int] = {}
@@ -45,7 +48,8 @@ def tag(text: str, words: Words, coding: Coding, layout: Layout) -> TaggedReport
                 continue
             backwards = ends_at_anchor(name)
             candidates = [w for w in span if text[words.spans[w][0]].isalnum()] or [*span]
-            choices = layout.choices(name, code.symbol)
+            forget = forget_names and name == CHARACTERS.name
+            choices = layout.choices(name, as_told(code, text) if forget else code.symbol)
             outputs = [layout.outputs.index((name, *choice)) for choice in choices.items()]
             parties = list(map(party, code.members))
             for word in reversed(candidates) if backwards else candidates:

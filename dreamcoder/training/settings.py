@@ -20,6 +20,7 @@ class Settings:
     """`base` starts afresh from a T5 checkpoint; without it a run continues a model folder.
 
     `frozen_layers` counts the encoder's lowest layers, which then stay as they are.
+    With `forget_names`, a tagger doesn't learn that a bare name is a relative's.
     Those in `FOR_CODING` go into the manifest, which explains them.
     """
 
@@ -42,6 +43,7 @@ class Settings:
     class_biases: Biases | None = None
     thresholds: Thresholds | None = None
     review_below: float | None = None
+    forget_names: bool = False
 
     def __post_init__(self) -> None:
         for name in "rank", "epochs", "rate", "batch_size":
@@ -61,7 +63,11 @@ class Settings:
 
     def recorded(self) -> dict[str, Any]:
         """The settings as manifests and unfinished runs hold them: the optional ones if given."""
-        absent = *((name, None) for name in FOR_CODING), ("frozen_layers", 0)
+        absent = (
+            *((name, None) for name in FOR_CODING),
+            ("frozen_layers", 0),
+            ("forget_names", False),
+        )
         return dict(item for item in asdict(self).items() if item not in absent)
 
     def updated(self, **changes: Any) -> "Settings":

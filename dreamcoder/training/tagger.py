@@ -78,7 +78,7 @@ class TaggerTask:
         assert row.coding is not None
         text, coding = reworded(row.dream.text, row.coding, rng)
         words = split_words(replace(row.dream, text=text), self._tokenizer)
-        return tag(text, words, coding, self._heads.layout)
+        return tag(text, words, coding, self._heads.layout, self._settings.forget_names)
 
     def optimizer(self) -> torch.optim.Optimizer:
         factors = {
