@@ -70,12 +70,14 @@ def products_alone(rows: Sequence[CodedDream]) -> float:
     coder = load_coder(ModelFolder.open(), print)
     tokens = sum(coder.tokens(row.dream) for row in rows if row.coding)
     shapes = [(768, 3 * 768), (768, 768), (768, 2048), (768, 2048), (2048, 768)] * 12
-    weights = [torch.ones(shape, dtype=torch.int8) for shape in shapes]
-    inputs = {n: torch.ones(coder.batch_tokens, n, dtype=torch.int8) for n in (768, 2048)}
+    # Unlike torch._int_mm, these have a quick kernel for CPUs without AVX-512 too.
+    torch.backends.quantized.engine = "onednn"
+    layers = [torch.ao.nn.quantized.dynamic.Linear(*shape, bias_=False) for shape in shapes]
+    inputs = {n: torch.randn(coder.batch_tokens, n) for n in (768, 2048)}
     started = time.perf_counter()
     for _ in range(round(tokens / coder.batch_tokens)):
-        for weight in weights:
-            torch._int_mm(inputs[len(weight)], weight)
+        for layer in layers:
+            layer(inputs[layer.in_features])
     return time.perf_counter() - started
 
 

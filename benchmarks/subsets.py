@@ -1,4 +1,4 @@
-"""Writes the parts of DreamBank's XML that docs/results.md uses, as tables of codes alone.
+"""Writes Emma's dreams from DreamBank's XML as two tables of codes alone, to train and to test.
 
     python benchmarks/subsets.py coded_dreams.xml FOLDER
 
@@ -20,13 +20,9 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     rows = human_coded(read_coded([source], ReadOptions(), print), print)
     random.Random(0).shuffle(rows)
-    emma, *others = (
-        [row for row in rows if row.dream.series == name] for name in ("emma", "norms-f", "norms-m")
-    )
+    emma = [row for row in rows if row.dream.series == "emma"]
     save_coded_table(folder / "emma-train.csv", emma[:150])
     save_coded_table(folder / "emma-test.csv", emma[150:])
-    few = [row for series in (emma, *others) for row in series[:5]]
-    save_coded_table(folder / "small.csv", few)
 
 
 if __name__ == "__main__":
