@@ -129,6 +129,18 @@ def test_a_recipe_runs_its_stages_in_order(run, lessons, tiny_base):
     )
 
 
+def test_keep_start_moves_each_weight_back_towards_its_start(run, lessons, tiny_base):
+    run("train", lessons, "--base", tiny_base, "--all-weights", "-o", "start")
+    for name, share in ("free", 0), ("kept", 0.25):
+        Path("r.toml").write_text(f"all_weights = true\nrate = 0.01\nkeep_start = {share}")
+        run("train", lessons, "--recipe", "r.toml", "--from", "start", "-o", name)
+    for file in "model.safetensors", "heads.safetensors":
+        start, free, kept = (load_file(Path(name, file)) for name in ("start", "free", "kept"))
+        assert max((free[key] - start[key]).abs().max() for key in start) > 0.005
+        expected = {key: 0.75 * free[key] + 0.25 * start[key] for key in start}
+        torch.testing.assert_close(kept, expected)
+
+
 @pytest.mark.parametrize(
     ("recipe", "name", "start"),
     [

@@ -52,6 +52,7 @@ def fit(
     optimizer, batches = task.optimizer(), task.batches(rows)
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     rates = [group["lr"] for group in optimizer.param_groups]
+    starts = [(p, p.detach().clone()) for p in parameters if settings.keep_start]
     losses = _restore(work / CHECKPOINT, parameters, optimizer)
     if losses:
         note(f"Resuming from step {len(losses)}.")
@@ -73,6 +74,8 @@ def fit(
                 torch.save(([p.data for p in parameters], optimizer.state_dict(), losses), draft)
             saved_at = time.monotonic()
         report(step + 1, steps, fmean(losses[-recent:]))
+    for parameter, start in starts:
+        parameter.data.lerp_(start, settings.keep_start)
     return fmean(losses[-recent:])
 
 

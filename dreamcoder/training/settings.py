@@ -21,6 +21,7 @@ class Settings:
 
     `frozen_layers` counts the encoder's lowest layers, which then stay as they are.
     With `forget_names`, a tagger doesn't learn that a bare name is a relative's.
+    `keep_start` is how far each weight is moved back, at the end, towards where it started.
     Those in `FOR_CODING` go into the manifest, which explains them.
     """
 
@@ -44,6 +45,7 @@ class Settings:
     thresholds: Thresholds | None = None
     review_below: float | None = None
     forget_names: bool = False
+    keep_start: float = 0.0
 
     def __post_init__(self) -> None:
         for name in "rank", "epochs", "rate", "batch_size":
@@ -51,8 +53,9 @@ class Settings:
                 raise DreamcoderError(f"The setting {name} must be above 0 and below 10,000.")
         if not 0 <= self.seed < 2**32:
             raise DreamcoderError("The seed must be a whole number from 0 to 4,294,967,295.")
-        if not 0 <= self.dropout < 1:
-            raise DreamcoderError("The setting dropout must be from 0 to below 1.")
+        for name in "dropout", "keep_start":
+            if not 0 <= getattr(self, name) < 1:
+                raise DreamcoderError(f"The setting {name} must be from 0 to below 1.")
         if self.frozen_layers < 0:
             raise DreamcoderError("The setting frozen_layers can't be below 0.")
         if self.int8 and self.all_weights:
@@ -67,6 +70,7 @@ class Settings:
             *((name, None) for name in FOR_CODING),
             ("frozen_layers", 0),
             ("forget_names", False),
+            ("keep_start", 0),
         )
         return dict(item for item in asdict(self).items() if item not in absent)
 
