@@ -30,7 +30,7 @@ REPORTS = {"dorothea": 500, "alta": 100}
 STEPS = {
     "read_dreams": "reading",
     "skip_reason": "screening, with the language check",
-    "_cut": "tokenizing and cutting",
+    "tokens": "counting tokens",
     "_load": "loading the model",
     "as_completed": "waiting for the encoder and the heads",
     "save_coded": "statistics and workbook",
