@@ -1,3 +1,4 @@
+import os
 import shutil
 import sys
 
@@ -6,6 +7,9 @@ from hypothesis import HealthCheck, settings
 
 from dreamcoder.cli.main import main
 from tests.helpers import DREAMBANK, LESSONS, Result, write_csv
+
+# Idle threads of one test would else spin on the core that the other needs.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 settings.register_profile(
     "seeded",
