@@ -272,7 +272,7 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypa
     for weight in network.parameters():
         if weight.requires_grad:
             torch.nn.init.normal_(weight, std=0.02)
-    batch = [(list(range(5, 9 + n)), list(range(20, 30 - n))) for n in range(6)]
+    batch = [(list(range(5, 9 + 7 * n)), list(range(20, 56 - 4 * n))) for n in range(6)]
 
     def gradient(size, packed=False):
         network.zero_grad()

@@ -1,4 +1,4 @@
-"""T5's loss over examples laid end to end, so that no work is spent on padding.
+"""T5's loss over examples laid end to end, so that little work is spent on padding.
 
 The layers are the network's own. Only attention has to know where an example ends.
 """
@@ -13,6 +13,9 @@ from torch.nn import functional
 
 #: The token ids of an input and of its target.
 Example = tuple[list[int], list[int]]
+#: In bf16, torch compiles each product of a new shape, and every example brings several.
+#: Rounding attention's lengths up to a multiple of this leaves few shapes.
+_STRIDE = 32
 
 
 def summed_loss(network: Any, examples: Sequence[Example], dtype: torch.dtype) -> Tensor:
@@ -20,8 +23,9 @@ def summed_loss(network: Any, examples: Sequence[Example], dtype: torch.dtype) -
     config = network.config
     sources = [source for source, _ in examples]
     shifted = [[config.decoder_start_token_id, *target[:-1]] for _, target in examples]
-    encoded = run_stack(network.encoder, sources, dtype)
-    decoded = run_stack(network.decoder, shifted, dtype, (encoded, list(map(len, sources))))
+    encoded = run_stack(network.encoder, sources, dtype, stride=_STRIDE)
+    memory = encoded, list(map(len, sources))
+    decoded = run_stack(network.decoder, shifted, dtype, memory, _STRIDE)
     if config.scale_decoder_outputs:
         decoded = decoded * config.d_model**-0.5
     labels = torch.tensor([token for _, target in examples for token in target])
@@ -33,6 +37,7 @@ def run_stack(
     rows: list[list[int]],
     dtype: torch.dtype,
     memory: tuple[Tensor, list[int]] | None = None,
+    stride: int = 1,
 ) -> Tensor:
     """The states of all the rows' tokens. A decoder has the encoder's as its `memory`."""
 
@@ -40,10 +45,14 @@ def run_stack(
         return functional.rms_norm(x, x.shape[1:], norm.weight, norm.variance_epsilon).to(dtype)
 
     sizes = list(map(len, rows))
-    bias = stack.block[0].layer[0].SelfAttention.compute_bias(max(sizes), max(sizes))[0]
+    longest = max(sizes) + -max(sizes) % stride
+    bias = stack.block[0].layer[0].SelfAttention.compute_bias(longest, longest)[0]
     if memory:
         bias = bias + torch.full_like(bias, -torch.inf).triu(1)
-    biases = [bias[:, :size, :size].to(dtype).contiguous() for size in sizes]
+    biases = [
+        (bias[:, : len(mask), : len(mask)] + mask).to(dtype).contiguous()
+        for mask in _masks(sizes, stride, bias)
+    ]
     tokens = torch.tensor([token for row in rows for token in row], device=bias.device)
     hidden: Tensor = stack.embed_tokens(tokens)
     drop = partial(dropout, rate=stack.dropout.p if stack.training else 0)
@@ -51,11 +60,12 @@ def run_stack(
     for block in stack.block:
         own, last = block.layer[0], block.layer[-1]
         x = normed(own.layer_norm, hidden)
-        hidden = hidden + drop(_attend(own.SelfAttention, x, sizes, (x, sizes), biases))
+        hidden = hidden + drop(_attend(own.SelfAttention, x, sizes, (x, sizes), biases, stride))
         if memory:
             cross = block.layer[1]
             x = normed(cross.layer_norm, hidden)
-            hidden = hidden + drop(_attend(cross.EncDecAttention, x, sizes, memory, None))
+            masks = _masks(memory[1], stride, x)
+            hidden = hidden + drop(_attend(cross.EncDecAttention, x, sizes, memory, masks, stride))
         dense, x = last.DenseReluDense, normed(last.layer_norm, hidden)
         gated = hasattr(dense, "wi_0")
         x = dense.act(dense.wi_0(x)) * dense.wi_1(x) if gated else dense.act(dense.wi(x))
@@ -70,8 +80,13 @@ def dropout(x: Tensor, rate: float) -> Tensor:
         return x
     draws = torch.empty(x.numel() // 4 + 1, dtype=torch.int64, device=x.device)
     bits = draws.random_(-(2**63), None).view(torch.int16)[: x.numel()].view(x.shape)
-    keep = bits >= round(rate * 2**16) - 2**15
-    return x * keep.view(torch.uint8).to(x.dtype) / (1 - rate)
+    keep = bits.ge_(round(rate * 2**16) - 2**15)
+    return x * keep.to(x.dtype) / (1 - rate)
+
+
+def _masks(sizes: list[int], stride: int, like: Tensor) -> list[Tensor]:
+    """Added to an example's scores, its mask hides the places that rounding up has added."""
+    return [functional.pad(like.new_zeros(n), (0, -n % stride), value=-torch.inf) for n in sizes]
 
 
 def _attend(
@@ -79,18 +94,22 @@ def _attend(
     x: Tensor,
     sizes: list[int],
     memory: tuple[Tensor, list[int]],
-    biases: list[Tensor] | None,
+    biases: list[Tensor],
+    stride: int,
 ) -> Tensor:
     def heads(rows: Tensor, sizes: list[int]) -> list[Tensor]:
         parts = rows.unflatten(1, (layer.n_heads, -1)).split(sizes)
-        return [part.transpose(0, 1).contiguous() for part in parts]
+        return [
+            functional.pad(part.transpose(0, 1), (0, 0, 0, -len(part) % stride)).contiguous()
+            for part in parts
+        ]
 
     keys, values = (heads(project(memory[0]), memory[1]) for project in (layer.k, layer.v))
     mixed = []
     for index, query in enumerate(heads(layer.q(x), sizes)):
         scores = query @ keys[index].mT
-        shares = (scores.add_(biases[index]) if biases else scores).softmax(-1)
+        shares = scores.add_(biases[index]).softmax(-1)
         shares = dropout(shares, layer.dropout if layer.training else 0)
-        mixed.append((shares @ values[index]).transpose(0, 1))
+        mixed.append((shares @ values[index]).transpose(0, 1)[: sizes[index]])
     result: Tensor = layer.o(torch.cat(mixed).flatten(1))
     return result
