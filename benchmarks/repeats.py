@@ -24,8 +24,8 @@ def main() -> None:
     parser.add_argument("gold", type=Path)
     parser.add_argument("predictions", type=Path)
     given = parser.parse_args()
-    gold = human_coded(read_coded([given.gold], ReadOptions(), quiet), quiet)
-    guesses = read_coded([given.predictions], ReadOptions(), quiet)
+    gold = human_coded(read_coded([given.gold], ReadOptions(paper_conditions=True), quiet), quiet)
+    guesses = read_coded([given.predictions], ReadOptions(paper_conditions=True), quiet)
     found, _ = partners(gold, gold, guesses, quiet)
     pairs = make_pairs([gold[index] for index in found], list(found.values()))
 
