@@ -22,7 +22,7 @@ from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Dream
 from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, quiet
 
-SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 MOTHER = (
     "CHARACTERS: [CHARACTER]status is individual alive, gender is female, identity is known, "
     "age is adult"
@@ -228,7 +228,7 @@ def test_replies():
 
 
 def test_a_real_model_replies_alike_locally_and_from_a_real_server(run, ask, lessons):
-    folder = fetch(SMALL_LLM)
+    folder = fetch(*SMALL_LLM)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     program = Path(sys.executable).with_name("transformers")
