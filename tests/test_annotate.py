@@ -15,8 +15,8 @@ import pytest
 
 import dreamcoder
 from dreamcoder.coders.coder import load_coder
+from dreamcoder.coders.engine import Engine
 from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.coders.int8 import Int8Model
 from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.files.coded.code_columns import EVENT_COLUMNS
 from dreamcoder.files.layout.columns import CONTRACT
@@ -46,7 +46,7 @@ def dreams(tmp_path):
 
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr(Int8Model, "__init__", lambda *_: pytest.fail("the model was loaded"))
+    monkeypatch.setattr(Engine, "__init__", lambda *_: pytest.fail("the model was loaded"))
 
 
 def test_the_workbook(run, dreams):
@@ -190,7 +190,7 @@ def test_a_failed_write_keeps_the_old_file_and_the_work(run, dreams, monkeypatch
         patch.setattr(os, "fsync", full_disk)
         assert "No space" in run("annotate", dreams, "-o", "out.csv", "--force", code=2).err
     assert Path("out.csv").read_text() == "precious"
-    monkeypatch.setattr(Int8Model, "map", lambda *_: pytest.fail("the work was done again"))
+    monkeypatch.setattr(Engine, "map", lambda *_: pytest.fail("the work was done again"))
     run("annotate", dreams, "-o", "out.csv", "--force")
     assert read_csv("out.csv")[0]["emotions"] == "D AP"
     assert sorted(os.listdir()) == ["dreams.csv", "out.csv"]

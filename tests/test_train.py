@@ -13,9 +13,11 @@ import torch
 from safetensors.torch import load_file
 
 from dreamcoder.analysis.measures import INDICATORS
+from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.records import Dream
 from dreamcoder.text import fingerprint
 from dreamcoder.training import int8, packed
 from dreamcoder.training import run as training
@@ -25,7 +27,7 @@ from dreamcoder.training.seq2seq import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
 from tests.codings import character, coding_of, emotion
-from tests.helpers import CAFE, FIRST_RELEASE, LESSONS, ROOT, SNOW, STATION, write_csv
+from tests.helpers import CAFE, FIRST_RELEASE, LESSONS, ROOT, SNOW, STATION, quiet, write_csv
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -74,6 +76,20 @@ def test_the_first_releases_adapter_can_be_trained_further(run, lessons):
     assert manifest().runs[:-1] == shipped.runs
     assert shipped.errors and not manifest().errors
     assert manifest().biases == shipped.biases
+
+
+def test_a_small_model_that_writes_its_codes_is_not_rounded(run, lessons, tiny_base):
+    options = "--base", tiny_base, "--variant", "comma", "--all-weights", "--epochs", 1
+    run("train", lessons, "-o", "model", *options)
+    batches = [[Dream("", "", text) for text in (STATION, CAFE, SNOW)]]
+    fast, exact = (
+        dict(load_coder(ModelFolder.open("model"), quiet, backend)._generate(batches))[0]
+        for backend in ("ctranslate2", "transformers")
+    )
+    for ours, theirs in zip(fast, exact, strict=True):
+        assert ours.ids[:5] == theirs.ids[:5]
+        assert ours.log_probs[:5] == pytest.approx(theirs.log_probs[:5], abs=1e-4)
+    assert ModelFolder.open().precision == ModelFolder.open(FIRST_RELEASE).precision == "int8"
 
 
 def test_a_bias_moves_the_answers_of_both_backends(run):

@@ -21,7 +21,7 @@ Force = Annotated[bool, Option("--force", help="Replace the output if it exists.
 Seed = Annotated[int, Option(help="The seed of every random draw.", min=0, max=2**32 - 1)]
 Backend = Annotated[
     Literal["ctranslate2", "transformers"],
-    Option(help="ctranslate2 is int8 and fast; transformers is fp32, in torch."),
+    Option(help="ctranslate2 is fast, mostly int8; transformers is fp32, in torch."),
 ]
 Device = Annotated[str, Option(help="auto (a GPU if there is one), cpu, cuda or cuda:1.")]
 Model = Annotated[

@@ -19,7 +19,7 @@ _CONVERSION = 1
 
 def converted(model: ModelFolder, note: Note) -> Path:
     """The folder of the converted model. It is made once, whoever else is running."""
-    folder = cache_folder() / f"int8-{_CONVERSION}-{model.weights_key}"
+    folder = cache_folder() / f"{model.precision}-{_CONVERSION}-{model.weights_key}"
     if folder.is_dir():
         return folder
     draft = folder.with_suffix(".draft")

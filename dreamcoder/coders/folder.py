@@ -154,6 +154,17 @@ class ModelFolder:
         """The same weights, with other settings for coding."""
         return replace(self, manifest=replace(self.manifest, **changes))
 
+    @property
+    def precision(self) -> Literal["int8", "float32"]:
+        """What the default backend converts the weights to.
+
+        int8 moves the F1 of a small model that writes its codes by several points, so such models
+        get it only in the one form where it was measured to cost nothing (docs/results.md).
+        """
+        own = self.manifest
+        measured = (own.weights, own.base) == ("adapter", "google/flan-t5-base")
+        return "int8" if own.kind == TAGGER or measured else "float32"
+
     @cached_property
     def key(self) -> str:
         """A name that changes whenever the model's answers could."""
@@ -167,6 +178,7 @@ class ModelFolder:
         parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
         parts += [f"{word}{bias:+}" for word, bias in sorted(manifest.biases.items())]
         parts += [file_digest(self.path / name) for name in FILES[manifest.weights][1:]]
+        parts += [] if self.precision == "int8" else [self.precision]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
 
 

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 
 from dreamcoder.coders.coder import Reading, Readings, Setup
 from dreamcoder.coders.conversion import converted
-from dreamcoder.coders.int8 import Int8Model
+from dreamcoder.coders.engine import Engine
 from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.coders.seq2seq.targets import Generation, UnusableOutput
 from dreamcoder.coders.tokens import tokenizer_for
@@ -41,7 +41,7 @@ class Seq2SeqCoder:
 
             return Fp32Model(self.setup)
         folder = converted(self.setup.model, self.setup.note)
-        return Int8Model(self.setup, folder, "Translator", lambda t: t.translate_batch([[_END]]))
+        return Engine(self.setup, folder, "Translator", lambda t: t.translate_batch([[_END]]))
 
     def _ids(self, dream: Dream) -> list[int]:
         ids: list[int] = self._tokenizer.encode(self._target.source(dream)).ids
@@ -59,7 +59,7 @@ class Seq2SeqCoder:
         self, batches: Sequence[Sequence[Dream]]
     ) -> Generator[tuple[int, list[Generation]]]:
         """Greedy answers for each batch."""
-        if not isinstance(self._engine, Int8Model):
+        if not isinstance(self._engine, Engine):
             for index, batch in enumerate(batches):
                 sources = list(map(self._ids, batch))
                 yield index, self._engine.generate(sources, output_limit(sources))

@@ -17,4 +17,4 @@ def convert(model: ModelFolder, output: Path) -> None:
         def load_model(self, *_: Any, **__: Any) -> Any:
             return network
 
-    Converter(str(base_folder(model))).convert(str(output), quantization="int8")
+    Converter(str(base_folder(model))).convert(str(output), quantization=model.precision)

@@ -11,8 +11,8 @@ from tokenizers import Tokenizer
 
 from dreamcoder.coders.coder import Readings, Setup
 from dreamcoder.coders.conversion import converted
+from dreamcoder.coders.engine import Engine
 from dreamcoder.coders.folder import HEADS
-from dreamcoder.coders.int8 import Int8Model
 from dreamcoder.coders.tagger.decoding import Decoder
 from dreamcoder.coders.tagger.heads import Floats, Mark, StoredHeads
 from dreamcoder.coders.tagger.words import Words, split_words
@@ -43,7 +43,7 @@ class TaggerCoder:
 
             return Fp32Encoder(self.setup)
         folder = converted(self.setup.model, self.setup.note)
-        return Int8Model(self.setup, folder, "Encoder", lambda encoder: _states(encoder, [[1]]))
+        return Engine(self.setup, folder, "Encoder", lambda encoder: _states(encoder, [[1]]))
 
     def tokens(self, dream: Dream) -> int:
         return len(split_words(dream, self._tokenizer).ids)
@@ -66,7 +66,7 @@ class TaggerCoder:
 
         # The encoder has every core already, and numpy's own threads would only be in its way.
         with threadpool_limits(1, "blas"):
-            if isinstance(engine, Int8Model):
+            if isinstance(engine, Engine):
                 yield from engine.map(mark, batches)
             else:
                 yield from ((index, mark(None, batch)) for index, batch in enumerate(batches))

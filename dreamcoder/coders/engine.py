@@ -1,4 +1,4 @@
-"""The default backend: a converted model in CTranslate2, in int8. It doesn't import torch."""
+"""The default backend: a converted model in CTranslate2. It doesn't import torch."""
 
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -18,7 +18,7 @@ R = TypeVar("R")
 _MOST_WORKERS = 4
 
 
-class Int8Model:
+class Engine:
     """`kind` names CTranslate2's class. `probe` runs a loaded one on a token, to test a GPU."""
 
     def __init__(self, setup: Setup, folder: Path, kind: str, probe: Callable[[Any], Any]) -> None:
@@ -29,11 +29,13 @@ class Int8Model:
     def _start(self, device: str, workers: int) -> Any:
         kind, _, index = device.partition(":")
         workers = workers if kind == "cpu" else 1
+        # Never fp16, in which Flan-T5 overflows.
+        arithmetic = "int8_float32" if self._setup.model.precision == "int8" else "float32"
         loaded = getattr(ctranslate2, self._kind)(
             str(self._folder),
             device=kind,
             device_index=int(index or 0),
-            compute_type="int8_float32",  # Flan-T5 overflows in fp16.
+            compute_type=arithmetic,
             inter_threads=workers,
             intra_threads=max(usable_cores() // workers, 1),
         )
