@@ -178,6 +178,7 @@ class ModelFolder:
         parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
         parts += [f"{word}{bias:+}" for word, bias in sorted(manifest.biases.items())]
         parts += [file_digest(self.path / name) for name in FILES[manifest.weights][1:]]
+        # int8 adds nothing, so that caches copied to offline machines keep their names.
         parts += [] if self.precision == "int8" else [self.precision]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
 

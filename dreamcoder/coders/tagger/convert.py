@@ -51,7 +51,7 @@ def convert(model: ModelFolder, output: Path) -> None:
     spec.register_vocabulary(map(str, range(spec.get_vocabulary_size())))
     spec.config.layer_norm_epsilon = config.get("layer_norm_epsilon", 1e-6)
     spec.validate()
-    spec.optimize("int8")
+    spec.optimize(model.precision)
     output.mkdir()
     spec.save(str(output))
 
