@@ -123,6 +123,8 @@ def is_english(text: str) -> bool:
     return bool(odds > (0.005 if "i" in words or _ENGLISH.intersection(words) else 0.05))
 
 
-def skip_reason(text: str) -> str | None:
-    """Why the model should not be given this text, if it shouldn't."""
+def skip_reason(text: str, screen: bool = True) -> str | None:
+    """Why a coder should not be given this text. Without `screen`, only for having no words."""
+    if not screen:
+        return None if _WORD.search(blank_markup(text)) else NO_WORDS
     return no_report(text) or (None if is_english(text) else NOT_ENGLISH)

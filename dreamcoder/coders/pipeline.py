@@ -37,11 +37,15 @@ def code_dreams(
     dreams: Sequence[Dream],
     progress: Progress = lambda *_: None,
     saved_work: Path | None = None,
+    screen: bool = True,
 ) -> list[CodedDream]:
-    """One result for each dream, in order. With `saved_work`, a run goes on where it stopped."""
+    """One result for each dream, in order. With `saved_work`, a run goes on where it stopped.
+
+    Without `screen`, every text that has a word is coded, whatever it seems to say.
+    """
     manifest = coder.setup.model.manifest
     saved = SavedAnswers(saved_work, list[Reading | None]) if saved_work else None
-    reasons = [skip_reason(dream.text) for dream in dreams]
+    reasons = [skip_reason(dream.text, screen) for dream in dreams]
     work = [
         piece
         for row, dream in enumerate(dreams)
