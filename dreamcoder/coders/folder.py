@@ -59,7 +59,8 @@ class Manifest:
     `biases` are added to the logits of single words when a seq2seq model codes. A tagger has
     `class_biases` for choices such as "characters identity K", and gives a code whose probability
     reaches its category's entry in `thresholds`. `errors` has each indicator's error, and `scores`
-    each category's pooled F1, on dreams that it hadn't seen.
+    each category's pooled F1, on dreams that it hadn't seen. `full_scores` are those in full codes,
+    and `strict_scores` with sign and parties.
     `window` is the most tokens that it reads at once, and a row whose confidence is under
     `review_below` is flagged. The defaults are what model format 1 means by lacking a field.
     """
@@ -82,6 +83,8 @@ class Manifest:
     review_below: float = 0.02
     thresholds: Thresholds = field(default_factory=dict)
     class_biases: Biases = field(default_factory=dict)
+    full_scores: dict[str, float] = field(default_factory=dict)
+    strict_scores: dict[str, float] = field(default_factory=dict)
 
     @property
     def coder(self) -> str:
@@ -177,7 +180,9 @@ class ModelFolder:
         manifest = self.manifest
         parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
         parts += [f"{word}{bias:+}" for word, bias in sorted(manifest.biases.items())]
-        parts += [file_digest(self.path / name) for name in FILES[manifest.weights][1:]]
+        # Git gives text files other line ends on Windows.
+        texts = ((self.path / name).read_bytes() for name in FILES[manifest.weights][1:])
+        parts += [hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest() for text in texts]
         # int8 adds nothing, so that caches copied to offline machines keep their names.
         parts += [] if self.precision == "int8" else [self.precision]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
