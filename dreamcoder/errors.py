@@ -1,5 +1,6 @@
 """The errors that a user can mend, and the notes that tell them what was decided."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -26,6 +27,16 @@ def needs_torch() -> Iterator[None]:
         ) from error
 
 
+def refuse_unused(partner: str, **options: object) -> None:
+    """For options that do nothing without their `partner`. One that wasn't given is None."""
+    for name, value in options.items():
+        if value is not None and value is not False and value not in ([], ()):
+            raise DreamcoderError(
+                f"--{name.replace('_', '-')} needs {partner}, and does nothing here. "
+                "Add that, or leave it out."
+            )
+
+
 def listing(names: Iterable[object], most: int = 12) -> str:
     """Names for a message: the first few, each cut to a readable length."""
     texts = [text if len(text) <= 60 else text[:57] + "..." for text in map(str, names)]
@@ -40,3 +51,9 @@ def plural(count: int, noun: str) -> str:
 def warning(line: str) -> str:
     """A note that the result may not be what the user meant, as against one of routine."""
     return WARNING + line
+
+
+def log(line: str) -> None:
+    """The `Note` of a notebook."""
+    level = logging.WARNING if line.startswith(WARNING) else logging.INFO
+    logging.getLogger("dreamcoder").log(level, line.removeprefix(WARNING))

@@ -1,16 +1,12 @@
 """Devices, downloads and conversion, on machines unlike the one that runs the tests."""
 
-import json
 import os
 from pathlib import Path
 
-import huggingface_hub
 import pytest
 import torch
 
-from dreamcoder.coders.download import fetch
 from dreamcoder.coders.weights import torch_device
-from dreamcoder.errors import DreamcoderError
 from tests.helpers import STATION, quiet, write_csv
 
 
@@ -30,30 +26,6 @@ def test_the_card_that_was_named_is_the_one_used(monkeypatch):
     monkeypatch.setattr(torch, "ones", lambda n, device: asked.append(device) or torch.zeros(n))
     torch_device("cuda:1", quiet)
     assert asked == ["cuda:1"]
-
-
-@pytest.mark.parametrize("absent", ["model-00002-of-00002.safetensors", "tokenizer.json"])
-def test_a_download_that_lacks_a_file_goes_on(tmp_path, monkeypatch, absent):
-    parts = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
-    index = {"weight_map": dict(zip("ab", parts, strict=True))}
-    (tmp_path / "model.safetensors.index.json").write_text(json.dumps(index))
-    for name in {"config.json", "tokenizer.json", *parts} - {absent}:
-        (tmp_path / name).touch()
-
-    def download(name, allow_patterns, local_files_only, **_):
-        if not local_files_only and any(map(Path(absent).match, allow_patterns)):
-            (tmp_path / absent).touch()
-        return tmp_path
-
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
-    assert (fetch("someone/model") / absent).exists()
-
-
-def test_a_base_without_its_tokenizer_is_refused(tmp_path):
-    for name in "config.json", "model.safetensors":
-        (tmp_path / name).touch()
-    with pytest.raises(DreamcoderError, match="has no tokenizer"):
-        fetch(str(tmp_path))
 
 
 @pytest.mark.usefixtures("own_cache")

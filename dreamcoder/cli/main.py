@@ -3,15 +3,15 @@
 import gc
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from dreamcoder import __version__
 from dreamcoder.cli import annotate, compare_llm, evaluate, stats, train
 from dreamcoder.cli.options import Sectioned
-from dreamcoder.cli.terminal import note
 from dreamcoder.errors import DreamcoderError, needs_torch
+from dreamcoder.text import printable
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -55,12 +55,29 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with needs_torch():
-            app(prog_name="dreamcoder")
+        try:
+            with needs_torch():
+                app(prog_name="dreamcoder")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except DreamcoderError as error:
-        note(f"Error: {error}")
-        sys.exit(2)
+        _stop(str(error))
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
-        note(f"Error: {error.strerror or error}{place}. Mend that and run the same command again.")
-        sys.exit(2)
+        _stop(f"{error.strerror or error}{place}. Mend that and run the same command again.")
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 30, 0) : error.end + 30]
+        _stop(f"'{near}' is not {error.encoding} text. If it names a file or folder, rename that.")
+
+
+def _stop(problem: str) -> NoReturn:
+    # Python would else try again at exit to write what a full disk refused, with a traceback.
+    for stream, lines in (sys.stdout, []), (sys.stderr, [f"Error: {printable(problem)}\n"]):
+        try:
+            stream.writelines(lines)
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(2)

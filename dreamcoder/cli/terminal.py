@@ -5,7 +5,6 @@ import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
 
 from dreamcoder.analysis.printing import p_value as p_value
 from dreamcoder.errors import listing
@@ -22,37 +21,31 @@ def note(line: str) -> None:
 @contextmanager
 def progress(label: str) -> Iterator[Callable[..., None]]:
     """Yields `update(done, total, detail="")`: a bar on a terminal, occasional lines in a log."""
+    from rich import progress as bars
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-    console = Console(stderr=True)
-    bar = Progress(
-        TextColumn(printable(label), markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TextColumn("{task.description}", markup=False),
+    console, left = Console(stderr=True), bars.TimeRemainingColumn()
+    bar = bars.Progress(
+        bars.TextColumn(printable(label), markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        left,
+        bars.TextColumn("{task.description}", markup=False),
         console=console,
         redirect_stdout=False,
+        speed_estimate_period=4 * _SECONDS_BETWEEN_LINES,
     )
-    task = bar.add_task("")
-    first: tuple[float, float] | None = None
-    said = 0.0
+    task, said = bar.add_task(""), time.monotonic()
 
     def update(done: float, total: float, detail: str = "") -> None:
-        nonlocal first, said
-        now = time.monotonic()
-        # Work that is taken up from an earlier run arrives at once, and says nothing of speed.
-        if first is None or now - first[0] < 0.2:
-            first, said = (first[0] if first else now, done), now
-        elif done > first[1]:
-            left = (now - first[0]) / (done - first[1]) * (total - done)
-            detail = ", ".join(filter(None, [detail, f"{timedelta(seconds=round(left))} left"]))
+        nonlocal said
+        bar.update(task, completed=done, total=total, description=detail)
         if console.is_terminal:
-            bar.update(task, completed=done, total=total, description=detail)
             bar.start()
-        elif done and now - said > _SECONDS_BETWEEN_LINES:
-            note(f"{label}: {done / total:.0%}, {detail}")
-            said = now
+        elif done and time.monotonic() - said > _SECONDS_BETWEEN_LINES:
+            parts = f"{done / total:.0%}", detail, f"{left.render(bar.tasks[0])} left"
+            note(f"{label}: {', '.join(filter(None, parts))}")
+            said = time.monotonic()
 
     try:
         yield update
