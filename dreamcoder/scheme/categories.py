@@ -17,8 +17,8 @@ class Category:
     A symbol is one choice from each of `classes`, in order, or else one of `other_symbols`.
     `parties` is 1 where a code befalls someone, and 2 where someone does it to someone.
     `letters` may be typed beside the symbol, as in `A7>`. `example` is a cell as it is written.
-    `uncounted` symbols are passed over where they are typed. `verbs` say each subclass in a
-    sentence, after who does it or who it befalls.
+    `verbs` say each subclass in a sentence, after who does it or who it befalls. Only `aimed`
+    subclasses take a sign, where there are any. An `optional` category feeds no indicator.
     """
 
     name: str
@@ -30,6 +30,8 @@ class Category:
     other_symbols: Words = field(default_factory=dict)
     uncounted: tuple[str, ...] = ()
     verbs: Words = field(default_factory=dict)
+    aimed: str = ""
+    optional: bool = False
 
     @property
     def label(self) -> str:
@@ -39,8 +41,14 @@ class Category:
     def symbols(self) -> Words:
         """Every symbol with its plain words. With no classes, the one symbol is empty."""
         choices = product(*(words.items() for words in self.classes.values()))
-        spelt = {"".join(s for s, _ in c): ", ".join(w for _, w in c) or self.noun for c in choices}
-        return {**spelt, **self.other_symbols}
+        spelt = {"".join(s for s, _ in c): ", ".join(w for _, w in c if w) for c in choices}
+        if self.aimed:
+            spelt = {s: words for s, words in spelt.items() if len(s) == 1 or s[0] in self.aimed}
+        return {**{s: words or self.noun for s, words in spelt.items()}, **self.other_symbols}
+
+    def roles(self, symbol: str) -> int:
+        """How many parties a code with this symbol has: a receiver goes with a sign."""
+        return self.parties if self.parties < 2 else 1 + symbol.endswith(codes.TO_ANOTHER)
 
 
 def _numbered(words: str) -> Words:
@@ -149,8 +157,95 @@ CATEGORIES = {
                     "BS": "sex organ",
                 }
             },
-            # The system's other objects.
-            uncounted=tuple("AR AV AE AI AD AB AM HH FO IT IW IR TR ST RG NA CL CM MO MS".split()),
+        ),
+        Category(
+            "activities",
+            "activity",
+            "D M; 1FMA V> D; D+1FKA P",
+            {
+                "subclass": {
+                    "P": "physical",
+                    "M": "moving oneself",
+                    "L": "changing place by other means",
+                    "V": "verbal",
+                    "E": "expressive",
+                    "S": "visual",
+                    "A": "auditory",
+                    "C": "thinking",
+                },
+                "sign": {"": "", **{sign: codes.SIGNS[sign] for sign in codes.TO_ANOTHER}},
+            },
+            parties=2,
+            verbs={
+                "P": "does something physical",
+                "M": "moves",
+                "L": "travels or is carried",
+                "V": "speaks",
+                "E": "shows a feeling",
+                "S": "sees",
+                "A": "hears",
+                "C": "thinks",
+            },
+            aimed="PV",
+            optional=True,
+        ),
+        Category(
+            "objects",
+            "object",
+            "AR; HH",
+            {
+                "class": {
+                    "AR": "home or its rooms",
+                    "AV": "building for work or study",
+                    "AE": "building for entertainment",
+                    "AI": "building of an institution",
+                    "AD": "part of a building",
+                    "AB": "building material",
+                    "AM": "other structure",
+                    "HH": "household thing",
+                    "FO": "food or drink",
+                    "IT": "tool or machine",
+                    "IW": "weapon",
+                    "IR": "thing for sport or play",
+                    "TR": "vehicle",
+                    "ST": "street or path",
+                    "RG": "region",
+                    "NA": "nature",
+                    "CL": "clothing",
+                    "CM": "means of communication",
+                    "MO": "money",
+                    "MS": "other object",
+                }
+            },
+            optional=True,
+        ),
+        Category(
+            "modifiers",
+            "modifier",
+            "S+; I+",
+            {
+                "class": {
+                    "C+": "coloured",
+                    "C-": "black, white or grey",
+                    "S+": "large",
+                    "S-": "small",
+                    "A+": "old",
+                    "A-": "young or new",
+                    "D+": "full",
+                    "D-": "empty",
+                    "T+": "warm",
+                    "T-": "cold",
+                    "V+": "fast",
+                    "V-": "slow",
+                    "L+": "straight",
+                    "L-": "crooked",
+                    "I+": "intense",
+                    "I-": "weak",
+                    "E+": "good or beautiful",
+                    "E-": "bad or ugly",
+                }
+            },
+            optional=True,
         ),
     )
 }

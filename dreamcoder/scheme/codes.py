@@ -51,6 +51,7 @@ EMOTIONS = {
 }
 SIGNS = {">": "one way", "R": "returned", "=": "mutual", "*": "self-directed"}
 SELF = "*"
+TO_ANOTHER = (">", "R", "=")
 NO_SETTING = "NS"
 
 #: The four places of a human's code, under the names that the paper gives them.

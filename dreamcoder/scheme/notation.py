@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from dreamcoder.scheme.categories import CHARACTERS, Category
-from dreamcoder.scheme.codes import DREAMER, SELF, UNIDENTIFIED, is_character
+from dreamcoder.scheme.codes import DREAMER, UNIDENTIFIED, is_character
 
 #: What a cell says where its category was not coded, since an empty cell means "none".
 NOT_CODED = "not coded"
@@ -18,6 +18,9 @@ _NOTHING = frozenset(
 _LIST_MARKS = re.compile(r"\bU(?=['\"])|[\[\]{}()'\"\u2018\u2019\u201c\u201d]")
 _ITEM_BREAK = re.compile(r"[;|\n]")
 _TOKEN = re.compile(r"[^\s,;:|/.=\-\u2013]+")
+_POLED_TOKEN = re.compile(r"[^\s,;:|/.&]+")
+_POLE = re.compile(r" ?([+-])")
+_MINUS = str.maketrans("\u2013\u2014\u2212", "---")
 _JOIN = re.compile(r" ?[+&] ?")
 _GAP = r"[ ,:/.=\-\u2013]"
 _MEMBER = "(?:[DQ]|[1-8][A-Z]{3})"
@@ -48,10 +51,12 @@ def read_party(text: str) -> str:
 def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
     """The codes in a cell of a category's column."""
     cell = re.sub(r"[^\S\n]+", " ", _LIST_MARKS.sub(" ", cell.upper())).strip()
-    if cell in _NOTHING:
+    if cell in _NOTHING and cell not in category.symbols:
         return ()
     if not category.parties:
-        tokens = [t for t in _TOKEN.findall(_JOIN.sub(" ", cell)) if t not in category.uncounted]
+        poles = any(symbol.endswith("+") for symbol in category.symbols)
+        cell = _POLE.sub(r"\1 ", cell.translate(_MINUS)) if poles else _JOIN.sub(" ", cell)
+        tokens = (_POLED_TOKEN if poles else _TOKEN).findall(cell)
         return tuple((_symbol(category, token), ()) for token in tokens)
     items = _ITEM_BREAK.split(_JOIN.sub("+", cell))
     try:
@@ -96,7 +101,8 @@ def _grammar(category: Category) -> tuple[dict[str, str], list[re.Pattern[str]]]
     who = f"(?P<who>{PARTY})"
     if category.parties == 2:
         itself = rf"(?<=\*)(?: ?(?P=who)(?={_GAP}*$))?"
-        orders = [rf"{who}[ ,:]*{symbol}(?:{itself}|[ ,:]*(?P<to>{PARTY}))"]
+        alone = "|(?<![>R=])" if category.aimed else ""
+        orders = [rf"{who}[ ,:]*{symbol}(?:{itself}{alone}|[ ,:]*(?P<to>{PARTY}))"]
     else:
         orders = [f"{who}{_GAP}*{symbol}", f"{symbol}{_GAP}*{who}"]
     return spellings, [re.compile(f"{_GAP}*{order}(?={_GAP}|$)") for order in orders]
@@ -110,7 +116,7 @@ def _with_parties(category: Category, item: str) -> list[Typed]:
             raise _unreadable(category, item)
         symbol = spellings.get(match["symbol"]) or spellings[match["symbol"].replace(" ", "")]
         to = match.groupdict().get("to")
-        if to and symbol.endswith(SELF):
+        if to and category.roles(symbol) < 2:
             raise _unreadable(category, item)
         found.append((symbol, tuple(map(read_party, filter(None, (match["who"], to))))))
         start = match.end()

@@ -55,8 +55,8 @@ class Layout:
         """A symbol's choice in each class that it has."""
         found = {}
         for group, choices in self.classes[category].items():
-            if symbol and group != LENGTH:
-                found[group] = max((c for c in choices if symbol.startswith(c)), key=len)
+            if group != LENGTH and (fitting := [c for c in choices if symbol.startswith(c)]):
+                found[group] = max(fitting, key=len)
                 symbol = symbol[len(found[group]) :]
         return found
 
@@ -77,7 +77,7 @@ class Layout:
 
 def ends_at_anchor(category: str) -> bool:
     """Evidence ends at the anchor in "my old friend", and begins there in "chased me"."""
-    return category not in EVENTS
+    return category not in EVENTS or category == "objects"
 
 
 def distance_buckets(anchors: NDArray[np.int64], words: int) -> NDArray[np.int64]:

@@ -13,7 +13,8 @@ from dreamcoder.scheme.notation import NotationError, read_codes
 Json = dict[str, Any]
 
 _PARTIES = ("who", "to")
-_KINDS = {name: name for name in EVENTS} | {"setting": "settings", "body": "body_parts"}
+_KINDS = {name: name for name in EVENTS} | {"body": "body_parts"}
+_KINDS |= {category.noun: name for name, category in EVENTS.items() if " " not in category.noun}
 
 
 def as_object(category: Category, code: Code) -> Json:

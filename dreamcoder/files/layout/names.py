@@ -32,7 +32,6 @@ ROLES = {
         for name in EVENTS
     },
 }
-ROLES["body_parts"].append(f"objects?{_CODES}")
 _PATTERNS = {role: [re.compile(p) for p in patterns] for role, patterns in ROLES.items()}
 
 
