@@ -46,7 +46,12 @@ def in_words(category_name: str, code: Code, coding: Coding) -> str:
     actors = code.parties[0].split("+")
     several = len(actors) > 1 or _is_group(actors[0])
     verb = category.verbs.get(code.subclass) or f"feels {category.symbols[code.symbol]}"
-    words = [who, _plural(verb) if several else verb, *to]
+    words = [
+        who,
+        _plural(verb) if several else verb,
+        *(["to"] if category.aimed and to else []),
+        *to,
+    ]
     if code.symbol.endswith(codes.SELF):
         words.append("themselves")
     return " ".join(words) + (_SIGNS.get(code.symbol[-1], "") if to else "")
@@ -63,7 +68,13 @@ def _plural(verb: str) -> str:
         words = phrase.split()
         for index, word in enumerate(words):
             if word.endswith("s"):
-                irregular = {"is": "are", "has": "have", "kisses": "kiss", "marries": "marry"}
+                irregular = {
+                    "is": "are",
+                    "has": "have",
+                    "does": "do",
+                    "kisses": "kiss",
+                    "marries": "marry",
+                }
                 words[index] = irregular.get(word, word[:-1])
                 break
         return " ".join(words)

@@ -29,6 +29,7 @@ class Dream:
 
     `dreamer` is set where a series is known to have several dreamers. `numbered` is true where
     the id is only the row's number, and `named_after_file` where the series is the file's name.
+    `hidden` names those of `columns` that were hidden in the workbook.
     """
 
     series: str
@@ -39,6 +40,7 @@ class Dream:
     dreamer: str = ""
     numbered: bool = False
     named_after_file: bool = False
+    hidden: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +73,8 @@ class Code:
 
     @property
     def subclass(self) -> str:
-        """The symbol without an interaction's sign."""
-        signed = self.symbol[:1].isdigit() and self.symbol[1:] in SIGNS
+        """The symbol without its sign."""
+        signed = self.parties and self.symbol[1:] in SIGNS
         return self.symbol[0] if signed else self.symbol
 
     @property

@@ -18,8 +18,7 @@ parties = st.lists(people, min_size=1, max_size=3).map("+".join)
 
 def codes_of(category):
     def with_parties(symbol):
-        count = 1 if symbol.endswith(codes.SELF) else category.parties
-        return st.builds(Code, st.just(symbol), st.tuples(*[parties] * count))
+        return st.builds(Code, st.just(symbol), st.tuples(*[parties] * category.roles(symbol)))
 
     symbols = st.sampled_from(list(category.symbols))
     return st.lists(symbols.flatmap(with_parties), max_size=3).map(tuple)

@@ -24,6 +24,6 @@ def test_each_symbol_has_an_example_that_uses_it(name):
         assert not any(impossibility(code) for code in found if is_character(code))
     classes = [c for c in category.classes.values() if c is not SIGNS or name == "aggression"]
     others = NON_HUMANS if name == "characters" else category.other_symbols
-    expected = [symbol for symbols in (*classes, others) for symbol in symbols]
+    expected = [symbol for symbols in (*classes, others) for symbol in symbols if symbol]
     assert [symbol for symbol, _ in rows if symbol] == expected
     assert read_codes(category, category.example)

@@ -18,7 +18,7 @@ from dreamcoder.files.writing import save_coded_table
 from dreamcoder.plain_words import in_words
 from dreamcoder.records import OK, Code, CodedDream, Coding, Dream
 from dreamcoder.reports import workbook
-from dreamcoder.scheme.categories import CATEGORIES, EVENTS
+from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL
 from tests.helpers import INPUTS, SNOW, STATION, quiet, read_csv, read_sheet, write_csv, write_xlsx
 from tests.strategies import codes_of
 
@@ -32,6 +32,7 @@ CHASE = Coding(
         "aggression": (Code("6>", ("1ANI", "1FMA+D"), "chased", 6, 0.7, ((0,), (1, None))),),
         "misfortune": (Code("2", ("1FMA",), "fell", 57, 0.6, ((1,),)),),
         "settings": (Code("IF", (), "the house", 38, 0.5),),
+        "objects": (Code("AR", (), "house", 42, 0.5),),
     },
     confidence=0.4,
 )
@@ -121,12 +122,11 @@ def test_ratings_and_words_are_the_users_own_and_a_slip_is_an_error(tmp_path):
         tmp_path, header, ["1FMA", "3", "yes", "home", "AR; BH"], ["1ANI", "0", "no", "", "NA"]
     )
     assert rows == [
-        {"characters": "1FMA", "body_parts": "BH"},
-        {"characters": "1ANI", "body_parts": ""},
+        {"characters": "1FMA", "body_parts": "BH", "objects": "AR"},
+        {"characters": "1ANI", "body_parts": "", "objects": "NA"},
     ]
     assert said.count("of your own") == 1
     assert "Aggression, Success, Setting" in said
-    assert read(tmp_path / "t.csv")[0].dream.columns["Objects"] == "AR; BH"
     with pytest.raises(DreamcoderError, match="row 2, column 'Aggression': '1FMA 9> D'"):
         typed(tmp_path, header[:2], ["1FMA", "1FMA 9> D"])
     with pytest.raises(DreamcoderError, match="in Aggression, Aggression 2"):
@@ -160,7 +160,8 @@ def test_a_blank_sheet_says_how_to_type_and_untouched_events_are_not_zero(run, t
     run("annotate", write_csv("d.csv", [["text"], [STATION], [SNOW]]), "--blank", "-o", "b.xlsx")
     book = openpyxl.load_workbook("b.xlsx")
     header = {cell.value: cell for cell in book["Dreams"][1]}
-    assert all(c.example in header[name].comment.text for name, c in CATEGORIES.items())
+    usual = [name for name in CATEGORIES if name not in OPTIONAL]
+    assert all(CATEGORIES[name].example in header[name].comment.text for name in usual)
 
     def type_in(name, value):
         book["Dreams"].cell(2, header[name].column, value)
@@ -170,7 +171,7 @@ def test_a_blank_sheet_says_how_to_type_and_untouched_events_are_not_zero(run, t
     characters = {"characters": "1FMA", "emotions": ""}
     assert type_in("characters", "1FMA") == [characters, None]
     assert type_in("settings", "aq") == [
-        characters | dict.fromkeys(EVENTS, "") | {"settings": "AQ"},
+        dict.fromkeys(usual, "") | characters | {"settings": "AQ"},
         None,
     ]
 
@@ -184,7 +185,7 @@ def test_an_edited_row_drops_the_old_words_and_names_the_hand(tmp_path):
     (cells,) = read_sheet(again)
     assert cells["coder"] == f"{MODEL}, edited by hand"
     assert cells["evidence"] == "1ANI: A dog"
-    assert cells["event_evidence"] == "1ANI A6> 1FMA+D: chased; IF: the house"
+    assert cells["event_evidence"] == "1ANI A6> 1FMA+D: chased; IF: the house; object AR: house"
     assert [c["evidence"] for c in read_sheet(again, "Characters", 1)] == ["A dog", None]
     assert (read(again)[0].edited, read(again)[0].coder) == (True, MODEL)
 
@@ -217,6 +218,7 @@ def test_the_workbook_tells_events_categories_and_long_reports(tmp_path):
         "a dog chases my mother and the dreamer",
         "my mother falls or nearly falls",
         "indoors, familiar",
+        "home or its rooms",
     ]
     about = {row["item"]: row["value"] for row in read_sheet(path, "About")}
     assert about["Categories coded"].startswith("characters, emotions (1 of 2 reports)")
@@ -241,6 +243,9 @@ def test_the_workbook_tells_events_categories_and_long_reports(tmp_path):
             "the dreamer kisses someone known, and it is mutual",
         ),
         ("misfortune", Code("4", ("D+1ANI",)), "the dreamer and a dog have an accident or a loss"),
+        ("activities", Code("VR", ("1FMA", "D")), "my mother speaks to the dreamer in return"),
+        ("activities", Code("P", ("2JSA",)), "strangers do something physical"),
+        ("activities", Code("L", ("2JSA",)), "strangers travel or are carried"),
         ("emotions", Code("AP", ("Q",)), "someone unidentified feels apprehension"),
     ],
 )

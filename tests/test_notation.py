@@ -98,7 +98,11 @@ def test_any_cell_gives_valid_codes_or_an_error(cell):
         ("success", "d, 1mka", "D; 1MKA"),
         ("failure", "FL D+Q", "D+Q"),
         ("settings", "if, OU / ns", "IF; OU; NS"),
-        ("body_parts", "BH; AR; NA; be", "BH; BE"),
+        ("body_parts", "BH, be", "BH; BE"),
+        ("activities", "d m, 1fma v > d, D+1FKA P D Vr Q", "D M; 1FMA V> D; D+1FKA P; D VR Q"),
+        ("objects", "na", "NA"),
+        ("objects", "ar, HH / BH", "AR; HH; BH"),
+        ("modifiers", "s+, I +; c\u2013 E-", "S+; I+; C-; E-"),
     ],
 )
 def test_events_as_typed(category, cell, expected):
@@ -115,6 +119,8 @@ def test_events_as_typed(category, cell, expected):
         *(("settings", c) for c in ("I", "indoors", "FI")),
         ("sexuality", "D 6> Q"),
         ("body_parts", "BX"),
+        *(("activities", c) for c in ("M", "D M> Q", "D V>", "D V 1FMA", "D P*", "running")),
+        *(("modifiers", c) for c in ("S", "+", "X+", "S+-")),
     ],
 )
 def test_bad_events_are_refused(category, cell):

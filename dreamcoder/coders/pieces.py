@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dreamcoder.coders.identity import met_before
 from dreamcoder.records import Code, Coding
-from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
+from dreamcoder.scheme.categories import CHARACTERS
 from dreamcoder.scheme.codes import NO_SETTING
 
 Span = tuple[int, int]
@@ -23,6 +23,8 @@ _BREAKS = [
 ]
 #: A later piece lacks its context, so its doubtful characters are mostly old ones or none.
 _LEAST_SURE_NEWCOMER = 0.25
+#: A place or a thing that goes on into the next piece is still one.
+_LASTING = ("settings", "body_parts", "objects")
 
 
 def cut(text: str, window: int, count: Callable[[str], int]) -> list[Span]:
@@ -66,8 +68,7 @@ def join(pieces: Sequence[tuple[int, Coding]]) -> Coding:
                 indices[index] = len(cast)
                 cast.append(character)
         for name, codes in coding.codes.items():
-            # A place or a body part that goes on into the next piece is still one.
-            earlier = set() if CATEGORIES[name].parties else set(map(_mention, joined[name]))
+            earlier = set(map(_mention, joined[name])) if name in _LASTING else set()
             joined[name] += [c.relinked(cast, indices) for c in codes if _mention(c) not in earlier]
     joined = {n: [c for c in own if c.symbol != NO_SETTING] or own for n, own in joined.items()}
     joined[CHARACTERS.name] = cast

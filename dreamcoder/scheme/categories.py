@@ -28,7 +28,6 @@ class Category:
     parties: int = 0
     letters: str = ""
     other_symbols: Words = field(default_factory=dict)
-    uncounted: tuple[str, ...] = ()
     verbs: Words = field(default_factory=dict)
     aimed: str = ""
     optional: bool = False
@@ -82,8 +81,9 @@ CATEGORIES = {
         _interaction(
             "aggression",
             "1MBA 7> D; D 7R 1MBA; D+1FKA 2= 2JSA; D 1*",
-            "hostile feeling, hostile words, rejection or coercion, accusation or threat, "
-            "theft or destruction, chase or confinement, attack, killing",
+            "hostile feeling, hostile words, rejection or coercion, "
+            "accusation or unarmed threat, theft or destruction, chase or confinement, "
+            "attack or armed threat or failed killing, killing",
             "feels hostile to, speaks harshly to, rejects or coerces, accuses or threatens, "
             "takes or destroys something of, chases, attacks, kills",
         ),
@@ -251,3 +251,6 @@ CATEGORIES = {
 }
 #: The categories that have `event_evidence`, where characters and emotions have `evidence`.
 EVENTS = {name: c for name, c in CATEGORIES.items() if c not in (CHARACTERS, EMOTIONS)}
+OPTIONAL = [name for name, category in CATEGORIES.items() if category.optional]
+#: The system counts body parts among the objects, so either may be typed in the other's column.
+BODY_PARTS, OBJECTS = THINGS = CATEGORIES["body_parts"], CATEGORIES["objects"]

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from dreamcoder.scheme.categories import CHARACTERS, Category
+from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS, THINGS, Category
 from dreamcoder.scheme.codes import DREAMER, UNIDENTIFIED, is_character
 
 #: What a cell says where its category was not coded, since an empty cell means "none".
@@ -12,9 +12,8 @@ NOT_CODED = "not coded"
 Typed = tuple[str, tuple[str, ...]]
 
 _SLIPS = {"CCZ": "CZZ"}
-_NOTHING = frozenset(
-    {"", "-", "--", "\u2013", "\u2014", "0", "NONE", "NA", "N/A", "#N/A", "NAN", "NULL"}
-)
+_NONE = frozenset({"-", "--", "\u2013", "\u2014", "0", "NONE", "[]"})
+_NOTHING = _NONE | {"", "NA", "N/A", "#N/A", "NAN", "NULL"}
 _LIST_MARKS = re.compile(r"\bU(?=['\"])|[\[\]{}()'\"\u2018\u2019\u201c\u201d]")
 _ITEM_BREAK = re.compile(r"[;|\n]")
 _TOKEN = re.compile(r"[^\s,;:|/.=\-\u2013]+")
@@ -29,6 +28,11 @@ PARTY = rf"{_MEMBER}(?:\+{_MEMBER})*"
 
 class NotationError(ValueError):
     """A cell that can't be read as codes. The message says what to type."""
+
+
+def says_none(cell: str) -> bool:
+    """Whether someone typed that there is no code, as against leaving the cell empty."""
+    return cell.strip().upper() in _NONE
 
 
 def read_character(token: str) -> str:
@@ -49,7 +53,7 @@ def read_party(text: str) -> str:
 
 @lru_cache(maxsize=65_536)
 def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
-    """The codes in a cell of a category's column."""
+    """The codes in a cell of a category's column. Objects and body parts can be mixed."""
     cell = re.sub(r"[^\S\n]+", " ", _LIST_MARKS.sub(" ", cell.upper())).strip()
     if cell in _NOTHING and cell not in category.symbols:
         return ()
@@ -77,13 +81,16 @@ def how_to_type(category: Category) -> str:
         ["whose it is", symbol and f"the {symbol}"],
         ["who does it", f"the {symbol}", "to whom"],
     ][category.parties]
+    if category.aimed:
+        aimed = " or ".join(category.aimed)
+        parts[1:] = f"the {first[0]}", f"a sign and to whom if {aimed} is aimed at someone"
     return f"{', then '.join(filter(None, parts))}, as in '{category.example}'"
 
 
 def _symbol(category: Category, token: str) -> str:
     if category is CHARACTERS:
         return read_character(token)
-    if token not in category.symbols:
+    if not any(token in c.symbols for c in (THINGS if category in THINGS else [category])):
         raise _unreadable(category, token)
     return token
 
@@ -93,9 +100,9 @@ def _grammar(category: Category) -> tuple[dict[str, str], list[re.Pattern[str]]]
     """The symbol for each way to spell one, and a pattern for each order of a code's parts."""
     spellings = {symbol: symbol for symbol in category.symbols}
     spellings |= {category.letters + symbol: symbol for symbol in category.symbols}
-    if not category.letters:
+    if category is EMOTIONS:
         spellings |= {word.upper(): symbol for symbol, word in category.symbols.items()}
-    spaced = " ?".join if category.letters else "".join
+    spaced = "".join if category is EMOTIONS else " ?".join
     longest_first = sorted(spellings, key=len, reverse=True)
     symbol = f"(?P<symbol>{'|'.join(spaced(map(re.escape, s)) for s in longest_first)})"
     who = f"(?P<who>{PARTY})"
@@ -124,7 +131,9 @@ def _with_parties(category: Category, item: str) -> list[Typed]:
 
 
 def _unreadable(category: Category, typed: str) -> NotationError:
-    choices = [f"the {name} is one of {' '.join(s)}" for name, s in category.classes.items()]
+    choices = [
+        f"the {name} is one of {' '.join(s).strip()}" for name, s in category.classes.items()
+    ]
     return NotationError(
         f"'{typed.strip()[:40]}' is not a code for {category.label}; "
         + "; ".join([f"type {how_to_type(category)}", *choices])

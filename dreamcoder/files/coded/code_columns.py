@@ -10,7 +10,7 @@ from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.names import find_name, has_role, normal, with_role
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED, CodedDream, carried_columns
-from dreamcoder.scheme.categories import CATEGORIES, EVENTS, Category
+from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL, Category
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
 STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)
@@ -91,9 +91,23 @@ def earlier_events(rows: Sequence[CodedDream]) -> list[str]:
 def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[str, str]:
     names = [name for name in table.header if name not in taken]
     named = {role: max(same) for role in EVENT_COLUMNS if (same := _namesakes(names, role))}
-    complete = len(named) == len(EVENT_COLUMNS)
-    found = {role: name for role, (prefixes, name) in named.items() if prefixes or complete}
+    complete = named.keys() >= set(EVENT_COLUMNS) - set(OPTIONAL)
+    found = {
+        role: name
+        for role, (prefixes, name) in named.items()
+        if prefixes or (complete and role not in OPTIONAL)
+    }
     own = []
+    if complete:
+        # A table of ours may lack the optional columns, so their place tells whose they are.
+        parts, words = (names.index(found[role]) for role in ("body_parts", EVENT_EVIDENCE))
+        scheme = names.index("scheme") if "scheme" in names else len(names)
+        inputs = names[scheme : parts if parts > scheme else None]
+        for role in named.keys() - found.keys():
+            name = named[role][1]
+            if name in names[parts:words] and _in_notation(table, name, EVENTS[role]) is not False:
+                found[role] = name
+        names = [name for name in names if name not in inputs]
     for role, category in EVENTS.items():
         if role in found:
             continue
@@ -127,7 +141,7 @@ def _in_notation(table: Table, name: str, category: Category) -> bool | None:
     signs = []
     for cell in typed - {NOT_CODED}:
         try:
-            signs += [True] if read_codes(category, cell) or category.uncounted else []
+            signs += [True] if read_codes(category, cell) else []
         except NotationError:
             signs.append(bool(_ATTEMPT.search(cell)))
     if signs:

@@ -10,7 +10,7 @@ from dreamcoder.files.coded.row_reader import RowReader
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.dream_rows import table_dreams
-from dreamcoder.files.layout.names import has_role, normal
+from dreamcoder.files.layout.names import has_role
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import SKIPPED, CodedDream
 from dreamcoder.scheme import codes
@@ -29,9 +29,7 @@ def table_coded(
         text = table.header[2]
     else:
         text = _reports_if_any(table, record, note)
-    # A column of all objects stays as it is, since only its body parts are counted.
-    objects = [name for name in record.values() if normal(name).startswith("object")]
-    used = [name for name in record.values() if name not in objects]
+    used = list(record.values())
     dreams = table_dreams(table, stem, options, note, text=text, record=used, tell_age=need_text)
     default = codes.MERGED if columns.is_released_corpus(table) else codes.FULL
     reader = RowReader(table, record, options.input_scheme or default, options.empty_rows == "none")

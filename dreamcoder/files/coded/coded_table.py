@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dreamcoder.files.coded.code_columns import event_names
 from dreamcoder.files.coded.evidence_cell import HOLDS, read_evidence, write_evidence
 from dreamcoder.files.coded.json_codes import as_object
+from dreamcoder.files.coded.things import sort_things
 from dreamcoder.files.formats.table import cell_text, is_blank
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import CHECKED, OK, Code, CodedDream, Coding, carried_columns
-from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.scheme.categories import CATEGORIES, OBJECTS, OPTIONAL
 from dreamcoder.scheme.codes import MERGED
 from dreamcoder.scheme.notation import NOT_CODED, read_codes
 
@@ -26,10 +27,13 @@ def code_cells(coding: Coding) -> dict[str, object]:
     }
 
 
-def table_header(coded: Sequence[CodedDream]) -> list[str]:
-    """The contract's columns, the input's, then those of the events."""
+def table_header(coded: Sequence[CodedDream], *, optional: bool = True) -> list[str]:
+    """The contract's columns, the input's, then the events', with or without the `optional`."""
     carried = carried_columns(coded)
-    return [*CONTRACT, *carried, *event_names(carried).values()]
+    events = [
+        name for role, name in event_names(carried).items() if optional or role not in OPTIONAL
+    ]
+    return [*CONTRACT, *carried, *events]
 
 
 def _still_holds(name: str, cell: object, coding: Coding) -> bool:
@@ -42,7 +46,9 @@ def _still_holds(name: str, cell: object, coding: Coding) -> bool:
         return False
     typed = Coding({name: tuple(Code(*c) for c in read_codes(CATEGORIES[name], cell_text(cell)))})
     typed = typed.merged() if coding.scheme == MERGED else typed
-    return _written(typed.codes[name]) == _written(coding.codes[name])
+    # Objects that aren't counted stay where they were typed, among the body parts.
+    codes = typed.codes if OBJECTS.name in coding.codes else sort_things(typed.codes)
+    return _written(codes[name]) == _written(coding.codes[name])
 
 
 def _record(row: CodedDream) -> dict[str, object]:

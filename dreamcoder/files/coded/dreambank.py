@@ -9,10 +9,11 @@ from defusedxml import DefusedXmlException, ElementTree
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.files import limits
 from dreamcoder.files.coded.layout_checks import warn_of_slips
+from dreamcoder.files.coded.things import sort_things
 from dreamcoder.files.layout.ages import age_group
 from dreamcoder.records import Code, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
-from dreamcoder.scheme.codes import SELF, UNIDENTIFIED
+from dreamcoder.scheme.codes import UNIDENTIFIED
 from dreamcoder.scheme.notation import NotationError, read_codes
 
 _TAGS = {
@@ -28,11 +29,13 @@ _TAGS = {
         "succ": "success",
         "fail": "failure",
         "set": "settings",
-        "obj": "body_parts",
+        "act": "activities",
+        "obj": "objects",
+        "mod": "modifiers",
     }.items()
 }
 #: Every dream has these, so a series with none was not coded for them.
-_IN_EVERY_DREAM = ("set", "obj")
+_IN_EVERY_DREAM = ("set", "act", "obj", "mod")
 _NORMS = ("norms-m", "norms-f")
 _DREAMS_PER_NORM_DREAMER = 5
 _MISALIGNED = {("norms-f", f"{number:04}") for number in (158, 159, 160, 161, 162, 252, 253)}
@@ -103,8 +106,8 @@ def _code(element: Element) -> str:
     """A code's element in the notation of tables."""
     code = _text(element, "code") or (element.text or "").strip()
     actor, receiver = _text(element, "init") or _text(element, "char"), _text(element, "rec")
-    parties = _TAGS[element.tag].parties
-    if parties == 2 and not code.endswith(SELF):
+    parties = _TAGS[element.tag].roles(code.upper())
+    if parties == 2:
         receiver = receiver or UNIDENTIFIED
     return f"{actor or UNIDENTIFIED} {code} {receiver}" if parties else code
 
@@ -112,8 +115,6 @@ def _code(element: Element) -> str:
 def _coding(codings: Element, tags: list[str]) -> Coding:
     def codes(tag: str) -> tuple[Code, ...]:
         typed = [_code(element) for element in codings.iterfind(tag)]
-        if tag == "obj":
-            typed = [code for code in typed if code.upper().startswith("B")]
         return tuple(Code(*code) for text in typed for code in read_codes(_TAGS[tag], text))
 
-    return Coding({_TAGS[tag].name: codes(tag) for tag in tags})
+    return Coding(sort_things({_TAGS[tag].name: codes(tag) for tag in tags}))

@@ -21,15 +21,19 @@ Item = tuple[str, str]
 
 
 def label(category: Category, code: Code) -> str:
-    """The code with its category's letters, since one cell holds several categories."""
-    return Code(category.letters + code.symbol, code.parties).written
+    """The code with its category, since one cell holds several: `AD` is a setting or a door."""
+    return _heading(category) + Code(category.letters + code.symbol, code.parties).written
+
+
+def _heading(category: Category) -> str:
+    return f"{category.noun} " if category.optional else ""
 
 
 def _label_pattern(category: Category) -> str:
     symbol = "|".join(map(re.escape, category.symbols))
     symbol = "[1-8][A-Z]{3}" if category is CHARACTERS else f"{category.letters}(?:{symbol})"
     who, to = f"{PARTY} " * (category.parties > 0), f"(?: {PARTY})?" * (category.parties > 1)
-    return f"(?P<{category.name}>{who}{symbol}{to})"
+    return f"{_heading(category)}(?P<{category.name}>{who}{symbol}{to})"
 
 
 _LABELS = {
@@ -55,7 +59,8 @@ def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
     items: dict[str, list[Item]] = {}
     for mark, end in zip(marks, ends, strict=False):
         name = str(mark.lastgroup)
-        items.setdefault(name, []).append((mark[name].upper(), cell[mark.end() : end]))
+        written = _heading(CATEGORIES[name]) + mark[name].upper()
+        items.setdefault(name, []).append((written, cell[mark.end() : end]))
     return items
 
 

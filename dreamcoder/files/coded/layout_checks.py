@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from dreamcoder.errors import WARNING, DreamcoderError, Note, listing, plural
 from dreamcoder.files.formats.table import Table, cell_text
-from dreamcoder.files.layout.columns import MISSING
 from dreamcoder.files.layout.names import find_name
 from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme import codes
-from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS
-from dreamcoder.scheme.notation import NOT_CODED
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, OPTIONAL
+from dreamcoder.scheme.notation import says_none
 
 _EMPTY_SHARE, _EMPTY_ROWS = 0.2, 10
 _ENOUGH_ROWS, _ENOUGH_CODES = 20, 100
@@ -62,36 +61,43 @@ def refuse_a_row_per_code(name: str, coded: Sequence[CodedDream]) -> None:
 
 
 def without_untouched_events(name: str, coded: list[CodedDream], note: Note) -> list[CodedDream]:
-    """Where every event column is there and nobody has typed in any, the events are not coded.
+    """Columns that a coder left empty throughout, though no dreams lack them, are not coded.
 
-    Every dream has a setting, or NS. People's rows are judged together, and apart from them the
-    rows of the model that codes no events, which may have been pasted under a newer header.
+    That is all the events at once, since every dream has a setting or NS, and each optional one.
+    People's rows are judged together. A model's are judged where they may have been pasted under
+    a header with more than it codes.
     """
-
-    def typed(row: CodedDream) -> set[str]:
-        cells = row.typed or {}
-        return {cell_text(cells.get(event, NOT_CODED)).strip().lower() for event in EVENTS}
-
-    if not all(event in (coded[0].typed or {}) for event in EVENTS):
-        return coded
-    by_hand = [i for i, row in enumerate(coded) if not row.began_with_a_model]
-    pasted = [i for i, row in enumerate(coded) if row.coder.startswith(_MODEL_WITHOUT_EVENTS)]
-    coded, count = list(coded), 0
-    for group in by_hand, pasted:
-        if any(typed(coded[i]) - MISSING - {"", NOT_CODED} for i in group):
+    groups: dict[str, list[int]] = {}
+    for index, row in enumerate(coded):
+        if row.coding:
+            groups.setdefault(row.coder if row.began_with_a_model else "", []).append(index)
+    coded, untouched = list(coded), set[str]()
+    for model, group in groups.items():
+        if model and len(groups) == 1 and not model.startswith(_MODEL_WITHOUT_EVENTS):
             continue
-        for i in group:
-            if (coding := coded[i].coding) and coding.codes.keys() >= EVENTS.keys():
-                kept = {key: found for key, found in coding.codes.items() if key not in EVENTS}
-                coded[i] = replace(coded[i], coding=replace(coding, codes=kept) if kept else None)
-                count += 1
-    if count:
-        note(
-            f"{WARNING}{name}: no event, setting or body part is typed in "
-            f"{plural(count, 'coded row')}, so these count as not coded there. "
-            "If that is wrong, type their settings (NS for none)."
-        )
+        for kinds in list(EVENTS), *([OPTIONAL] if model else ([kind] for kind in OPTIONAL)):
+            needed = set(kinds) - set(OPTIONAL) or set(kinds)
+            if any(_typed_in(coded[index], kinds) for index in group):
+                continue
+            for index in group:
+                if (coding := coded[index].coding) and coding.codes.keys() >= needed:
+                    kept = {key: found for key, found in coding.codes.items() if key not in kinds}
+                    untouched |= coding.codes.keys() - kept.keys()
+                    coding = replace(coding, codes=kept) if kept else None
+                    coded[index] = replace(coded[index], coding=coding)
+    if untouched:
+        labels = ", ".join(c.label for key, c in CATEGORIES.items() if key in untouched)
+        note(f"{name}: taken as not coded where a coder typed none in any row: {labels}.")
     return coded
+
+
+def _typed_in(row: CodedDream, categories: Sequence[str]) -> bool:
+    """Whether a row has a code in any of these, or says outright that it has none."""
+    codes, cells = row.coding.codes if row.coding else {}, row.typed or {}
+    return any(
+        codes.get(name) or (name in codes and says_none(cell_text(cells.get(name))))
+        for name in categories
+    )
 
 
 def warn_of_an_empty_column(name: str, coded: Sequence[CodedDream], note: Note) -> None:

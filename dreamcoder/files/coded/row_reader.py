@@ -17,10 +17,18 @@ from dreamcoder.files.coded.evidence_cell import (
     with_evidence,
 )
 from dreamcoder.files.coded.json_codes import from_object, read_confidence
+from dreamcoder.files.coded.things import Codes, sort_things
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.columns import MISSING
 from dreamcoder.records import CHECKED, EDITED, OK, SKIPPED, Code, CodedDream, Coding, Dream
-from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, Category
+from dreamcoder.scheme.categories import (
+    BODY_PARTS,
+    CATEGORIES,
+    CHARACTERS,
+    EVENTS,
+    OBJECTS,
+    Category,
+)
 from dreamcoder.scheme.codes import FULL, MERGED, NO_SETTING
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
@@ -66,6 +74,9 @@ class RowReader:
             cast = found.get(CHARACTERS.name, ())
             found[name] = field(name, _codes, category, evidence.get(name, []), cast, searched)
 
+        if _says(cells.get(OBJECTS.name)) == "na" and OBJECTS.name not in evidence:
+            found[OBJECTS.name] = field(OBJECTS.name, _nature, cells, found, bool(evidence))
+        found = sort_things(found, has_parts=BODY_PARTS.name in cells)
         has_codes = any(found.values())
         if status.startswith(SKIPPED) and has_codes:
             raise self._error(
@@ -147,6 +158,19 @@ def _codes(
         return tuple(from_object(category, item, cast, searched=searched) for item in cell)
     codes = tuple(Code(*typed) for typed in read_codes(category, cell_text(cell)))
     return with_evidence(category, codes, evidence) if evidence else codes
+
+
+def _nature(_: object, cells: Cells, found: Codes, traced: bool) -> tuple[Code, ...]:
+    """`NA` alone is the object "nature", but also what R writes in each empty cell."""
+    others = [name for name in CATEGORIES if name != OBJECTS.name]
+    if not any(_says(cells.get(name)) == "na" for name in others):
+        return found[OBJECTS.name]
+    if traced or not any(found.get(name) for name in others):
+        return ()
+    raise NotationError(
+        "NA is the code for nature, but this row also has NA for an empty cell; "
+        "type 'NA;' for nature, or else 'none'"
+    )
 
 
 def _differs(coding: Coding, evidence: Mapping[str, list[Item]], state: str) -> bool:
