@@ -11,31 +11,40 @@ import torch
 from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor
 
-#: Without these instructions, torch's integer product is a hundred times slower than fp32.
-AVAILABLE = torch.cpu._is_vnni_supported()
+AVAILABLE = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 #: What lies between the integer products. bf16 is slow on a CPU that has to emulate it.
 FLOAT = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+#: Without VNNI, two products are summed in 16 bits, which a weight of 8 bits would overflow.
+_LARGEST_WEIGHT = 127 if torch.cpu._is_vnni_supported() else 63
+
+#: Added before a cast that cuts the fraction off, this rounds to whole numbers around 128.
+_MIDDLE = torch.tensor(128.5)
 
 _Map = Callable[[Tensor], Tensor]
 
 
-def _round_rows(x: Tensor) -> tuple[Tensor, Tensor]:
-    largest = torch.maximum(x.amax(1, keepdim=True), -x.amin(1, keepdim=True))
-    scale = largest.clamp_(min=1e-30) / 127
-    return (x / scale).round_().clamp_(-127, 127).to(torch.int8), scale
+def _steps(x: Tensor, largest: int) -> Tensor:
+    """For each row, the size of one step when it is rounded to whole numbers up to `largest`."""
+    reach = torch.maximum(x.amax(1, keepdim=True), -x.amin(1, keepdim=True))
+    return reach.float().clamp_(min=1e-30) / largest
 
 
 class _Matrix:
     """Computes `x @ weight.T`."""
 
     def __init__(self, weight: Tensor) -> None:
-        rounded, scale = _round_rows(weight)
-        self._weight = rounded.t().contiguous()
-        self._scale = scale.flatten().to(FLOAT)
+        steps = _steps(weight, _LARGEST_WEIGHT)
+        rounded = (weight / steps).round_().to(torch.int8).contiguous()
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._weight = torch.ops.onednn.qlinear_prepack(rounded, None), steps.flatten(), zeros
 
     def __call__(self, x: Tensor) -> Tensor:
-        rounded, scale = _round_rows(x)
-        return torch._int_mm(rounded, self._weight).to(FLOAT).mul_(scale).mul_(self._scale)
+        steps = _steps(x, 127)
+        rounded = torch.addcmul(_MIDDLE, x, 1 / steps).to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            rounded, 1.0, 128, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(steps).to(FLOAT)
 
 
 class _Product(torch.autograd.Function):

@@ -15,6 +15,8 @@ _NEGATIONS = {
     "feel": ["don't feel", "do not feel"],
 }
 _BARE_PARENTS, _NEGATED = 0.15, 0.16
+_PUNCTUATION = re.compile(r"[.,;:!?\"()]")
+_ONE_CASE, _UNPUNCTUATED = 0.15, 0.1
 
 
 def reworded(text: str, coding: Coding, rng: random.Random) -> tuple[str, Coding]:
@@ -39,3 +41,13 @@ def reworded(text: str, coding: Coding, rng: random.Random) -> tuple[str, Coding
 
     coding = replace(coding, codes={**coding.codes, EMOTIONS.name: ()}).mapped(moved)
     return text[: match.start()] + words + text[match.end() :], coding
+
+
+def hastily_typed(text: str, rng: random.Random) -> str:
+    """Now and then with no capitals, or no punctuation, or neither. Every word keeps its place."""
+    draw = rng.random()
+    if draw < _ONE_CASE and len(text.lower()) == len(text):
+        text = text.lower()
+    if 0 < draw - (_ONE_CASE - _UNPUNCTUATED * 0.8) < _UNPUNCTUATED:
+        text = _PUNCTUATION.sub(" ", text)
+    return text

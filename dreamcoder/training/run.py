@@ -57,7 +57,7 @@ def train_model(
     note(f"Starting from {start.manifest.coder if start else settings.base}; target: {target}.")
     processor = weights.torch_device(device, note)
     if settings.int8 and not (processor.type == "cpu" and int8.AVAILABLE):
-        note("int8 training is for CPUs with AVX-512 VNNI; this run uses fp32.")
+        note("int8 training is for CPUs with AVX2; this run uses fp32.")
     if start:
         base, revision = start.manifest.base, start.manifest.revision
         source = base_folder(start)

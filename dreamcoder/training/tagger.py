@@ -25,7 +25,7 @@ from dreamcoder.training import int8
 from dreamcoder.training.anchors import TaggedReport, tag
 from dreamcoder.training.heads import Heads
 from dreamcoder.training.packed import run_stack
-from dreamcoder.training.rewording import reworded
+from dreamcoder.training.rewording import hastily_typed, reworded
 from dreamcoder.training.settings import Settings
 
 #: An adapter's rate for each unit of the typical size of the weights that it changes. T5's
@@ -77,7 +77,7 @@ class TaggerTask:
     def _tagged(self, row: CodedDream, rng: random.Random) -> TaggedReport:
         assert row.coding is not None
         text, coding = reworded(row.dream.text, row.coding, rng)
-        words = split_words(replace(row.dream, text=text), self._tokenizer)
+        words = split_words(replace(row.dream, text=hastily_typed(text, rng)), self._tokenizer)
         return tag(text, words, coding, self._heads.layout, self._settings.forget_names)
 
     def optimizer(self) -> torch.optim.Optimizer:
