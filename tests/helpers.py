@@ -10,7 +10,7 @@ import openpyxl
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests" / "inputs"
-FIRST_RELEASE = ROOT / "dreamcoder" / "model"
+FIRST_RELEASE = ROOT / "dreamcoder" / "weights" / "seq2seq"
 SAMPLES = ROOT / "sample_dreams"
 DREAMBANK = Path(os.environ.get("DREAMBANK_DATA", ROOT.parent / "shared" / "data" / "dreambank"))
 

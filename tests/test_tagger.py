@@ -20,10 +20,10 @@ from dreamcoder.coders.tagger.words import PREFIX_WORDS, split_words
 from dreamcoder.coders.tokens import load_tokenizer
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
-from dreamcoder.training.anchors import tag
-from dreamcoder.training.heads import Heads
-from dreamcoder.training.kinship import as_told
-from dreamcoder.training.rewording import reworded
+from dreamcoder.training.tagger.anchors import tag
+from dreamcoder.training.tagger.heads import Heads
+from dreamcoder.training.tagger.kinship import as_told
+from dreamcoder.training.tagger.rewording import reworded
 
 LAYOUT = Layout.of(CATEGORIES)
 TEXT = "In the barn a big dog chased my mother and me. I was scared, and it bit my hand."

@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 
 from dreamcoder.analysis.measures import INDICATORS
 from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.folder import SHIPPED, ModelFolder
 from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import Dream
@@ -23,7 +23,7 @@ from dreamcoder.training import int8, packed
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
 from dreamcoder.training.int8 import use_int8
-from dreamcoder.training.seq2seq import add_gradients
+from dreamcoder.training.seq2seq.task import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
 from tests.codings import character, coding_of, emotion
@@ -157,19 +157,31 @@ def test_keep_start_moves_each_weight_back_towards_its_start(run, lessons, tiny_
         torch.testing.assert_close(kept, expected)
 
 
-@pytest.mark.parametrize(
-    ("recipe", "name", "start"),
-    [
-        ("tagger", "dreamcoder-tagger", "tagger-stage-one"),
-        ("shipped", "dreamcoder-hvdc", "stage-one"),
-    ],
-)
-def test_the_committed_models_are_the_recipes(recipe, name, start):
-    stages, shipped = read_recipe(ROOT / "recipes" / f"{recipe}.toml"), ModelFolder.open(name)
-    for stage, made in zip(stages, shipped.manifest.runs, strict=True):
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_shipped_models_are_the_recipes(name):
+    recipe = ROOT / "research" / "recipes" / f"{name.removeprefix('dreamcoder-')}.toml"
+    shipped = ModelFolder.open(name)
+    for stage, made in zip(read_recipe(recipe), shipped.manifest.runs, strict=True):
         assert stage.settings.recorded().items() <= made.items()
-    assert manifest(ROOT / "models" / start).runs == shipped.manifest.runs[:-1]
     assert sum(path.stat().st_size for path in shipped.path.iterdir()) <= 30e6
+
+
+def test_the_kept_first_stage_is_the_defaults():
+    first = manifest(ROOT / "research" / "models" / "tagger-stage-one")
+    assert first.runs == manifest(None).runs[:-1]
+
+
+def test_a_base_without_its_tokenizer_is_refused(run, lessons, tiny_base):
+    shutil.copytree(tiny_base, "base", ignore=shutil.ignore_patterns("tokenizer*"))
+    assert "has no tokenizer" in run("train", lessons, "--base", "base", "-o", "m", code=2).err
+
+
+def test_a_windows_clones_line_ends_leave_the_converted_models_key(tmp_path):
+    shipped = ModelFolder.open()
+    clone = shutil.copytree(shipped.path, tmp_path / "clone")
+    for path in clone.glob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert ModelFolder.open(clone).key == shipped.key
 
 
 def test_the_default_model_has_its_error_for_every_indicator():
@@ -284,7 +296,7 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypa
     monkeypatch.setattr("dreamcoder.training.int8.AVAILABLE", vnni)
     if not vnni:
         monkeypatch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
-    network = training._network(Settings(), None, tiny_base, "evidence")
+    network = training._network(Settings(), None, tiny_base, "seq2seq")
     for weight in network.parameters():
         if weight.requires_grad:
             torch.nn.init.normal_(weight, std=0.02)

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from dreamcoder.cache import cache_folder
-from dreamcoder.coders.download import base_folder
+from dreamcoder.coders.download import PINNED, base_folder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.errors import DreamcoderError, Note, needs_torch
 
@@ -23,7 +23,9 @@ def converted(model: ModelFolder, note: Note) -> Path:
     if folder.is_dir():
         return folder
     draft = folder.with_suffix(".draft")
-    note(f"Preparing the model, once, in {folder}. The first time, its base is downloaded (1 GB).")
+    note(f"Preparing the model, once, in {folder}.")
+    if (base := model.manifest.base) in PINNED and model.manifest.weights == "adapter":
+        note(f"The first time, {base} is downloaded ({PINNED[base].gigabytes} GB).")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
@@ -47,7 +49,7 @@ def _convert_apart(model: ModelFolder, folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         raise DreamcoderError(
             result.stdout.decode(errors="replace").strip()
-            or "Converting the model failed. It needs about 3 GB of memory and 2 GB of disk."
+            or "Converting the model failed. Free some memory and disk space."
         )
 
 

@@ -1,66 +1,45 @@
 """Fetching a checkpoint from the Hugging Face hub, once."""
 
-import json
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 
-_SMALL_FILES = ["*.json", "*.jinja", "*.txt", "*.model"]
-#: Some older checkpoints have torch's format only, which transformers reads as tensors alone.
-_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
-#: Without one of these, transformers makes a tokenizer that knows no word, and says nothing.
-_VOCABULARIES = ("tokenizer.json", "spiece.model", "tokenizer.model", "vocab.txt", "vocab.json")
-_OFFLINE = (
-    "Check the name and the connection. For an offline machine, run the same command once on a "
-    "connected one and copy its Hugging Face cache (~/.cache/huggingface, or $HF_HOME) across."
-)
+
+class Pinned(NamedTuple):
+    revision: str
+    gigabytes: float
 
 
-def _has_tokenizer(folder: Path) -> bool:
-    return any((folder / name).exists() for name in _VOCABULARIES)
-
-
-def _has_weights(folder: Path) -> bool:
-    def parts(name: str) -> list[str]:
-        index = folder / f"{name}.index.json"
-        return (
-            [*json.loads(index.read_bytes())["weight_map"].values()] if index.exists() else [name]
-        )
-
-    return any(all((folder / n).exists() for n in ["config.json", *parts(w)]) for w in _WEIGHTS)
+PINNED = {
+    "google/flan-t5-small": Pinned("0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", 0.3),
+    "google/flan-t5-base": Pinned("7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 1.0),
+    "google/flan-t5-large": Pinned("0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3.1),
+}
 
 
 def fetch(name: str, revision: str | None = None) -> Path:
-    """The folder of a checkpoint given by folder or hub id. A download that was cut goes on."""
+    """The folder of a checkpoint given by folder or hub id."""
     if Path(name).is_dir():
-        if _has_weights(Path(name)) and not _has_tokenizer(Path(name)):
-            raise DreamcoderError(f"{name} has no tokenizer. Copy its tokenizer.json into it.")
         return Path(name)
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils import logging
 
     logging.set_verbosity_error()
-    failure = "it lacks its weights or its tokenizer"
-    steps = [_SMALL_FILES, _SMALL_FILES, *([weights.replace(".", "*.")] for weights in _WEIGHTS)]
-    for step, patterns in enumerate(steps):
-        try:
-            folder = snapshot_download(
-                name,
-                revision=revision,
-                allow_patterns=patterns,
-                ignore_patterns=["*/*"],
-                local_files_only=not step,
-            )
-        except Exception as error:  # The hub's client raises many unrelated types.
-            if step:
-                failure = type(error).__name__
-                break
-        else:
-            # Another program may have put the weights alone into the cache.
-            if _has_weights(Path(folder)) and _has_tokenizer(Path(folder)):
-                return Path(folder)
-    raise DreamcoderError(f"Can't download the model {name} ({failure}). {_OFFLINE}")
+    download = partial(snapshot_download, name, revision=revision, ignore_patterns="*/*")
+    try:
+        folder = download(allow_patterns=["*.json", "*.jinja", "*.txt", "*.model", "*.safetensors"])
+        if not any(Path(folder).glob("*.safetensors")):  # The paper's models have torch's format.
+            download(allow_patterns="pytorch_model*.bin")
+    except Exception as error:  # The hub's client raises many unrelated types.
+        raise DreamcoderError(
+            f"Can't download the model {name} ({type(error).__name__}). Check the name and the "
+            "connection. For an offline machine, run the same command once on a connected one and "
+            "copy its Hugging Face cache (~/.cache/huggingface, or $HF_HOME) across."
+        ) from error
+    return Path(folder)
 
 
 def base_folder(model: ModelFolder) -> Path:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import msgspec
 
+from dreamcoder.coders.kind import kinds
 from dreamcoder.errors import DreamcoderError, listing
 from dreamcoder.files.output import atomically
 from dreamcoder.resuming import digest
@@ -16,14 +17,9 @@ from dreamcoder.scheme.categories import CATEGORIES
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
+_WEIGHTS = Path(__file__).parent.parent / "weights"
 #: The models that come with the program, by name. The first is the default.
-SHIPPED = {
-    "dreamcoder-tagger": Path(__file__).parent.parent / "tagger",
-    "dreamcoder-hvdc": Path(__file__).parent.parent / "model",
-}
-#: The kind, and the target, of a model that marks words. A `seq2seq` model writes its codes.
-TAGGER = "tagger"
-HEADS = "heads.safetensors"
+SHIPPED = {"dreamcoder-tagger": _WEIGHTS / "tagger", "dreamcoder-hvdc": _WEIGHTS / "seq2seq"}
 ADAPTER = "adapter_model.safetensors"
 FILES = {
     "adapter": (ADAPTER, "adapter_config.json"),
@@ -77,7 +73,7 @@ class Manifest:
     biases: Biases = field(default_factory=dict)
     errors: dict[str, PooledError] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
-    kind: Literal["seq2seq", "tagger"] = "seq2seq"
+    kind: str = "seq2seq"
     categories: tuple[str, ...] = ("characters", "emotions")
     window: Annotated[int, msgspec.Meta(ge=32)] = 512
     review_below: float = 0.02
@@ -93,7 +89,7 @@ class Manifest:
 
     @property
     def gives_evidence(self) -> bool:
-        return self.target in ("evidence", TAGGER)
+        return kinds()[self.kind].targets.get(self.target, False)
 
     @property
     def weak_categories(self) -> dict[str, float]:
@@ -116,7 +112,7 @@ class Manifest:
 
 def weight_files(weights: str, kind: str) -> list[str]:
     """The files that a manifest's `sha256` covers."""
-    return [FILES[weights][0], *([HEADS] if kind == TAGGER else [])]
+    return [FILES[weights][0], *kinds()[kind].files]
 
 
 def file_digest(*paths: Path) -> str:
@@ -159,14 +155,10 @@ class ModelFolder:
 
     @property
     def precision(self) -> Literal["int8", "float32"]:
-        """What the default backend converts the weights to.
-
-        int8 moves the F1 of a small model that writes its codes by several points, so such models
-        get it only in the one form where it was measured to cost nothing (docs/results.md).
-        """
-        own = self.manifest
-        measured = (own.weights, own.base) == ("adapter", "google/flan-t5-base")
-        return "int8" if own.kind == TAGGER or measured else "float32"
+        """What the default backend converts the weights to."""
+        own, bases = self.manifest, kinds()[self.manifest.kind].int8_bases
+        rounded = bases is None or (own.weights == "adapter" and own.base in bases)
+        return "int8" if rounded else "float32"
 
     @cached_property
     def key(self) -> str:
@@ -203,8 +195,8 @@ def _read_manifest(folder: Path) -> Manifest:
                 f"{FORMAT_VERSION}. Upgrade dreamcoder."
             )
         manifest = msgspec.convert(content, Manifest)
-        if unknown := [name for name in manifest.categories if name not in CATEGORIES]:
-            raise DreamcoderError(f"{folder} codes {listing(unknown)}. Upgrade dreamcoder.")
+        if unknown := {manifest.kind, *manifest.categories} - {*kinds(), *CATEGORIES}:
+            raise DreamcoderError(f"{folder} needs {listing(unknown)}. Upgrade dreamcoder.")
         return manifest
     except (ValueError, KeyError, TypeError) as error:
         raise DreamcoderError(
@@ -213,4 +205,5 @@ def _read_manifest(folder: Path) -> Manifest:
 
 
 def shipped_manifests() -> list[Manifest]:
-    return [_read_manifest(folder) for folder in SHIPPED.values()]
+    """With those of models that earlier releases shipped, whose tables keep their verdicts."""
+    return [_read_manifest(path.parent) for path in sorted(_WEIGHTS.rglob(MANIFEST))]

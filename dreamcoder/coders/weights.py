@@ -10,7 +10,8 @@ import transformers
 
 from dreamcoder.coders.devices import on_device
 from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import TAGGER, ModelFolder
+from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.kind import kinds
 from dreamcoder.errors import DreamcoderError, Note
 
 # Among other noise, Flan-T5 draws a harmless warning about its untied output layer.
@@ -20,16 +21,17 @@ warnings.filterwarnings("ignore", "Input and output embeddings are no longer tie
 
 
 def load_t5(folder: Path, kind: str, **config: Any) -> Any:
-    """A tagger has the encoder alone."""
-    loader = "T5EncoderModel" if kind == TAGGER else "T5ForConditionalGeneration"
     try:
         settings = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         if settings.get("model_type") != "t5":
             raise ValueError(f"its type is {settings.get('model_type')}")
+        # Else transformers makes a tokenizer that knows no word, and says nothing.
+        if not any((folder / name).exists() for name in ("tokenizer.json", "spiece.model")):
+            raise ValueError("it has no tokenizer")
         if settings.get("feed_forward_proj") == "gated-gelu":
             # The same function as the default, in one kernel instead of eight.
             config["dense_act_fn"] = "gelu_pytorch_tanh"
-        model, report = getattr(transformers, loader).from_pretrained(
+        model, report = getattr(transformers, kinds()[kind].network).from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True, **config
         )
         if report["missing_keys"]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
-from dreamcoder.coders.folder import TAGGER, ModelFolder
+from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
-from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
@@ -20,10 +19,7 @@ from dreamcoder.text import SpanFinder
 _ANY_CANDIDATE = 0.01
 
 
-def prepare(
-    dreams: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str, note: Note
-) -> list[CodedDream]:
-    rows = list(dreams) if target == TAGGER else _written_categories(dreams, note)
+def tell_counts(rows: Sequence[CodedDream], note: Note) -> None:
     codings = [row.coding for row in rows if row.coding]
     counts = [
         plural(sum(len(coding.single(category.name)) for coding in codings), category.noun)
@@ -32,57 +28,39 @@ def prepare(
     note(f"Read {plural(len(rows), 'dream')} with {' and '.join(counts)}.")
     if events := Counter(name for coding in codings for name in coding.codes if name in EVENTS):
         note(f"Dreams coded for events: {', '.join(f'{n} {c:,}' for n, c in events.items())}.")
-    if target != TAGGER and not target_format(target).has_evidence:
-        return rows
-    if any(coding.scheme != FULL for coding in codings):
+
+
+def with_words(
+    rows: Sequence[CodedDream], start: ModelFolder | None, device: str, note: Note
+) -> list[CodedDream]:
+    """The rows with their codes tied to words, as far as `start` or the default model can."""
+    if any(row.coding and row.coding.scheme != FULL for row in rows):
         raise DreamcoderError(
             "These codes are in the merged scheme, and would teach a model of full codes that a "
             "mother is merely 'known'. Train one of the paper's formats: --variant comma."
         )
     rows = [replace(r, coding=_located(r.coding, r.dream.text)) for r in rows if r.coding]
-    if not (wanted := sum(map(_untied, rows))):
+    if not (wanted := sum(map(untied, rows))):
         return rows
-    model = start if start and start.manifest.kind == TAGGER else ModelFolder.open()
+    model = start or ModelFolder.open()
     note(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
     for reader in model, model.adjusted(thresholds=dict.fromkeys(CATEGORIES, _ANY_CANDIDATE)):
-        waiting = [index for index, row in enumerate(rows) if _untied(row)]
+        waiting = [index for index, row in enumerate(rows) if untied(row)]
         coder = load_coder(reader, note, device=nearest_device(device))
-        guesses = code_dreams(coder, [rows[index].dream for index in waiting])
+        guesses = code_dreams(coder, [rows[index].dream for index in waiting], screen=False)
         for index, guess in zip(waiting, guesses, strict=True):
             rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
-    whole, untied = [row for row in rows if not _untied(row)], sum(map(_untied, rows))
-    note(f"Tied {plural(wanted - untied, 'code')} to words; {untied:,} could not be tied.")
-    lost = plural(len(rows) - len(whole), "dream")
-    if target == TAGGER:
-        if untied:
-            note(f"In {lost}, the category of such a code teaches only its other codes.")
-        whole = rows if any(c.evidence for r in rows if r.coding for c in r.coding.items) else []
-    elif untied:
-        note(f"Left out {lost} with such a code, which would teach the model to miss it.")
-    if not whole:
+    left = sum(map(untied, rows))
+    note(f"Tied {plural(wanted - left, 'code')} to words; {left:,} could not be tied.")
+    if not any(code.evidence for row in rows if row.coding for code in row.coding.items):
         raise DreamcoderError(
-            "No dream had all its codes tied to words. Add an 'evidence' column, with cells such "
-            "as '1FMA: my mother; D AP: scared'."
+            "No code could be tied to words. Add an 'evidence' column, with cells such as "
+            "'1FMA: my mother; D AP: scared'."
         )
-    return whole
+    return rows
 
 
-def _written_categories(rows: Sequence[CodedDream], note: Note) -> list[CodedDream]:
-    """A written answer has characters and emotions, always both, and nothing else."""
-    names = CHARACTERS.name, EMOTIONS.name
-    kept = [
-        replace(row, coding=replace(row.coding, codes={n: row.coding.codes[n] for n in names}))
-        for row in rows
-        if row.coding and all(name in row.coding.codes for name in names)
-    ]
-    if not kept:
-        raise DreamcoderError("No row is coded for both characters and emotions.")
-    if lost := len(rows) - len(kept):
-        note(f"Left out {plural(lost, 'row')} not coded for both characters and emotions.")
-    return kept
-
-
-def _untied(row: CodedDream) -> int:
+def untied(row: CodedDream) -> int:
     return sum(item.evidence is None for item in row.coding.items) if row.coding else 0
 
 

@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Protocol, TypeVar
 
 import torch
+from tokenizers import Tokenizer
 
+from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.errors import Note
 from dreamcoder.files.output import atomically
 from dreamcoder.records import CodedDream
@@ -21,8 +24,21 @@ CHECKPOINT = "checkpoint.pt"
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 
 
+@dataclass(frozen=True)
+class Start:
+    """A network that is ready to learn `target`, and the model that it continues, if any."""
+
+    network: Any
+    tokenizer: Tokenizer
+    settings: Settings
+    target: str
+    model: ModelFolder | None
+
+
 class Task(Protocol[Batch]):
-    """How one kind of model learns."""
+    """How one kind of model learns. Its module also has `prepare`, which makes rows fit for it."""
+
+    def __init__(self, start: Start, rows: Sequence[CodedDream]) -> None: ...
 
     def tokens(self, row: CodedDream) -> int: ...
 

@@ -3,6 +3,7 @@
 import math
 import shutil
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,13 +18,12 @@ from dreamcoder.coders.folder import (
     ADAPTER,
     FILES,
     MANIFEST,
-    TAGGER,
     Manifest,
     ModelFolder,
     file_digest,
     weight_files,
 )
-from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.coders.kind import kinds_by_target
 from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import CodedDream
@@ -31,11 +31,9 @@ from dreamcoder.resuming import claim
 from dreamcoder.text import fingerprint
 from dreamcoder.training import int8
 from dreamcoder.training.destination import work_folder
-from dreamcoder.training.examples import prepare
-from dreamcoder.training.loop import CHECKPOINT, StepReport, Task, fit
-from dreamcoder.training.seq2seq import Seq2SeqTask
+from dreamcoder.training.examples import tell_counts
+from dreamcoder.training.loop import CHECKPOINT, Start, StepReport, Task, fit
 from dreamcoder.training.settings import FOR_CODING, Settings
-from dreamcoder.training.tagger import TaggerTask
 from dreamcoder.training.variants import starting_point
 
 MAX_TOKENS = 1024
@@ -67,25 +65,24 @@ def train_model(
         source = fetch(base, settings.revision)
         from_hub = source != Path(base)
         base, revision = (base, source.name) if from_hub else (source.resolve().name, None)
-    network = _network(settings, start, source, target).to(processor).train()
+    kind = kinds_by_target()[target].name
+    network = _network(settings, start, source, kind).to(processor).train()
     if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
         note(f"The adapter that is continued keeps its rank of {rank}.")
         settings = settings.updated(rank=rank)
     if settings.int8 and processor.type == "cpu":
         int8.use_int8(network)
 
-    rows, work = prepare(rows, target, start, device, note), work_folder(output)
+    tell_counts(rows, note)
+    module = import_module(f"{__package__}.{kind}.task")
+    rows, work = module.prepare(rows, target, start, device, note), work_folder(output)
     data = [(row.dream.text, row.dream.age, row.coding) for row in rows]
     _claim(work, [settings.recorded(), start.key if start else revision, target, data])
     staged = work / "model"
     shutil.rmtree(staged, ignore_errors=True)
     AutoTokenizer.from_pretrained(source).save_pretrained(work / "tokenizer")
     tokenizer = load_tokenizer(work / "tokenizer")
-    task: Task[Any] = (
-        TaggerTask(network, tokenizer, settings, start, rows)
-        if target == TAGGER
-        else Seq2SeqTask(network, tokenizer, settings, target_format(target))
-    )
+    task: Task[Any] = module.Task(Start(network, tokenizer, settings, target, start), rows)
     used = _short_enough(rows, task, note)
     parent = start.manifest if start and start.manifest.target == target else None
     coding = {name: getattr(parent, name) for name in FOR_CODING if parent}
@@ -104,7 +101,7 @@ def train_model(
     )
     _save(network, form, staged, base, work / "tokenizer")
     entries = task.save(staged)
-    files = [staged / name for name in weight_files(form, entries["kind"])]
+    files = [staged / name for name in weight_files(form, kind)]
     run = settings.recorded() | {"base": None if start else base, "dreams": len(used), "loss": loss}
     seen = {fingerprint(coded.dream.text) for coded in used}
     Manifest(
@@ -118,6 +115,7 @@ def train_model(
         fingerprints=sorted(seen.union(start.manifest.fingerprints if start else ())),
         # What the model coded badly keeps its warning until it is measured again.
         scores=parent.weak_categories if parent else {},
+        kind=kind,
         **entries,
         **coding,
     ).write(staged)
@@ -151,13 +149,13 @@ def _short_enough(rows: Sequence[CodedDream], task: Task[Any], note: Note) -> li
     return used
 
 
-def _network(settings: Settings, start: ModelFolder | None, source: Path, target: str) -> Any:
+def _network(settings: Settings, start: ModelFolder | None, source: Path, kind: str) -> Any:
     set_seed(settings.seed)
     config = {"dropout_rate": settings.dropout}
     if start:
         network = weights.load_model(start, merge=settings.all_weights, **config)
     else:
-        network = weights.load_t5(source, target, **config)
+        network = weights.load_t5(source, kind, **config)
     if settings.all_weights:
         network.requires_grad_()
     elif not isinstance(network, PeftModel):

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dreamcoder.coders.folder import SHIPPED, TAGGER, ModelFolder
-from dreamcoder.coders.seq2seq.formats import FORMATS
+from dreamcoder.coders.download import PINNED
+from dreamcoder.coders.folder import SHIPPED, ModelFolder
+from dreamcoder.coders.kind import kinds, kinds_by_target
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.training.settings import Settings
 
@@ -14,11 +15,7 @@ SIZES = {
     "size_base": ("MBZUAI/LaMini-Flan-T5-248M", "google/flan-t5-base"),
     "size_large": ("MBZUAI/LaMini-Flan-T5-783M", "google/flan-t5-large"),
 }
-_PINNED = {
-    "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
-    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
-}
-_TARGETS = (TAGGER, *FORMATS)
+_TARGETS = kinds_by_target()
 #: The paper doesn't give dropout or warm-up, so they are transformers' defaults for T5.
 PAPER = Settings(
     base=SIZES["size_base"][0],
@@ -35,10 +32,8 @@ PAPER = Settings(
 
 def with_variants(settings: Settings, variants: Sequence[str]) -> Settings:
     """A variant is a target format or a size; one of each may be given."""
-    names = [name.lower().replace("-", "_").removeprefix("conversion_") for name in variants]
-    names = [f"size_{name}" if f"size_{name}" in SIZES else name for name in names]
-    targets, sizes = [n for n in names if n in _TARGETS], [n for n in names if n in SIZES]
-    if len(targets) > 1 or len(sizes) > 1 or len(targets + sizes) < len(names):
+    targets, sizes = [n for n in variants if n in _TARGETS], [n for n in variants if n in SIZES]
+    if len(targets) > 1 or len(sizes) > 1 or len(targets + sizes) < len(variants):
         raise DreamcoderError(
             f"--variant takes one of {', '.join(_TARGETS)}, and one of {', '.join(SIZES)}."
         )
@@ -53,16 +48,16 @@ def starting_point(
     if settings.target not in (None, *_TARGETS):
         raise DreamcoderError(f"No target '{settings.target}'. Use {', '.join(_TARGETS)}.")
     # Biases are for the words of a written answer.
-    usual = settings.target or (TAGGER if settings.biases is None else "evidence")
+    usual = settings.target or ("tagger" if settings.biases is None else "evidence")
     if start is None and settings.base:
-        settings = settings.updated(revision=settings.revision or _PINNED.get(settings.base))
-        return settings, None, usual
-    shipped = None if usual == TAGGER else SHIPPED["dreamcoder-hvdc"]
-    model = start if isinstance(start, ModelFolder) else ModelFolder.open(start or shipped)
-    target = settings.target or model.manifest.target
-    if (target == TAGGER) != (model.manifest.kind == TAGGER):
+        pinned = PINNED[settings.base].revision if settings.base in PINNED else None
+        return settings.updated(revision=settings.revision or pinned), None, usual
+    if not isinstance(start, ModelFolder):
+        start = ModelFolder.open(start or SHIPPED[_TARGETS[usual].shipped])
+    target = settings.target or start.manifest.target
+    if target not in kinds()[start.manifest.kind].targets:
         raise DreamcoderError(
-            f"{model.manifest.coder} is a {model.manifest.kind} model, so it can't learn the "
+            f"{start.manifest.coder} is a {start.manifest.kind} model, so it can't learn the "
             f"target {target}. Leave out --from, or start from a --base."
         )
-    return settings, model, target
+    return settings, start, target

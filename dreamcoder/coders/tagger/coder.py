@@ -12,9 +12,9 @@ from tokenizers import Tokenizer
 from dreamcoder.coders.coder import Readings, Setup
 from dreamcoder.coders.conversion import converted
 from dreamcoder.coders.engine import Engine
-from dreamcoder.coders.folder import HEADS
 from dreamcoder.coders.tagger.decoding import Decoder
 from dreamcoder.coders.tagger.heads import Floats, Mark, StoredHeads
+from dreamcoder.coders.tagger.kind import HEADS
 from dreamcoder.coders.tagger.words import Words, split_words
 from dreamcoder.coders.tokens import tokenizer_for
 from dreamcoder.records import Dream

@@ -1,4 +1,4 @@
-"""The heads in numpy: from the encoder's states to marks. `training/heads.py` trains them."""
+"""The heads in numpy: from the encoder's states to marks."""
 
 import json
 from collections.abc import Mapping

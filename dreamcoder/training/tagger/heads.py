@@ -10,7 +10,7 @@ from torch.nn import functional
 from dreamcoder.coders.tagger.heads import StoredHeads
 from dreamcoder.coders.tagger.layout import DISTANCES, ROLES, Layout, distance_buckets
 from dreamcoder.coders.tagger.words import MOST_REPEATS, PREFIX_WORDS, UNIDENTIFIED_WORD
-from dreamcoder.training.anchors import TaggedReport
+from dreamcoder.training.tagger.anchors import TaggedReport
 
 _HIDDEN, _POINTER = 768, 96
 #: The log odds with which training begins: few words anchor a code.

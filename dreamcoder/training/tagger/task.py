@@ -10,23 +10,24 @@ from typing import Any
 
 import torch
 from peft.tuners.lora import Linear as LoraLinear
-from tokenizers import Tokenizer
 from torch import Tensor
 
-from dreamcoder.coders.folder import HEADS, TAGGER, ModelFolder
+from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.tagger.heads import StoredHeads
+from dreamcoder.coders.tagger.kind import HEADS
 from dreamcoder.coders.tagger.layout import Layout
 from dreamcoder.coders.tagger.words import split_words
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.scheme.codes import FULL
 from dreamcoder.training import int8
-from dreamcoder.training.anchors import TaggedReport, tag
-from dreamcoder.training.heads import Heads
+from dreamcoder.training.examples import with_words
+from dreamcoder.training.loop import Start
 from dreamcoder.training.packed import run_stack
-from dreamcoder.training.rewording import hastily_typed, reworded
-from dreamcoder.training.settings import Settings
+from dreamcoder.training.tagger.anchors import TaggedReport, tag
+from dreamcoder.training.tagger.heads import Heads
+from dreamcoder.training.tagger.rewording import hastily_typed, reworded
 
 #: An adapter's rate for each unit of the typical size of the weights that it changes. T5's
 #: layers differ a hundredfold in that size, so one rate would be too high for some.
@@ -35,25 +36,26 @@ _RATE_PER_WEIGHT = 15
 _WINDOW = 768
 
 
-class TaggerTask:
-    def __init__(
-        self,
-        network: Any,
-        tokenizer: Tokenizer,
-        settings: Settings,
-        start: ModelFolder | None,
-        rows: Sequence[CodedDream],
-    ) -> None:
-        """It codes what `start` does, and every other category that `rows` have codes of."""
+def prepare(
+    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str, note: Note
+) -> list[CodedDream]:
+    """Where a code has no words, its category teaches only its other codes."""
+    return with_words(rows, start, device, note)
+
+
+class Task:
+    def __init__(self, start: Start, rows: Sequence[CodedDream]) -> None:
+        """It codes what its start does, and every other category that `rows` have codes of."""
+        network, settings, parent = start.network, start.settings, start.model
         known = {n for r in rows if r.coding for n, codes in r.coding.codes.items() if codes}
-        known.update(start.manifest.categories if start else ())
+        known.update(parent.manifest.categories if parent else ())
         if CHARACTERS.name not in known:
             raise DreamcoderError("A new model needs reports that are coded for characters.")
         heads = Heads(network.config.d_model, Layout.of(n for n in CATEGORIES if n in known))
-        if start:
-            heads.continue_from(StoredHeads.read(start.path / HEADS))
+        if parent:
+            heads.continue_from(StoredHeads.read(parent.path / HEADS))
         self._network, self._heads = network, heads.to(network.device)
-        self._tokenizer, self._settings = tokenizer, settings
+        self._tokenizer, self._settings = start.tokenizer, settings
         on_cpu = network.device.type == "cpu"
         self._dtype = int8.FLOAT if settings.int8 and on_cpu else torch.float32
         # Reports are short, so a core for each part of a batch beats all cores on each product.
@@ -116,4 +118,4 @@ class TaggerTask:
         tensors = {name: t.cpu().numpy() for name, t in self._heads.state_dict().items()}
         StoredHeads(tensors, self._heads.layout).write(folder / HEADS)
         categories = tuple(self._heads.layout.categories)
-        return {"kind": TAGGER, "scheme": FULL, "categories": categories, "window": _WINDOW}
+        return {"scheme": FULL, "categories": categories, "window": _WINDOW}

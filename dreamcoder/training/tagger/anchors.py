@@ -8,7 +8,7 @@ from dreamcoder.coders.tagger.words import DREAMER_WORD, PREFIX_WORDS, UNIDENTIF
 from dreamcoder.records import Code, Coding, Member
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.scheme.codes import DREAMER, UNIDENTIFIED
-from dreamcoder.training.kinship import as_told
+from dreamcoder.training.tagger.kinship import as_told
 
 
 @dataclass(frozen=True)

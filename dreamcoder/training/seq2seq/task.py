@@ -3,18 +3,22 @@
 import math
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
-from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
 
-from dreamcoder.coders.seq2seq.targets import TargetFormat
+from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.records import CodedDream
+from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
 from dreamcoder.training import int8
+from dreamcoder.training.examples import untied, with_words
+from dreamcoder.training.loop import Start
 from dreamcoder.training.packed import Example, summed_loss
-from dreamcoder.training.settings import Settings
 
 _BATCHES_SORTED_TOGETHER = 50
 #: A CPU gains nothing from more examples at once, and pays for their padding.
@@ -22,12 +26,33 @@ _CPU_PART = 4
 _PACKED_PART = 8
 
 
-class Seq2SeqTask:
-    def __init__(
-        self, network: Any, tokenizer: Tokenizer, settings: Settings, target: TargetFormat
-    ) -> None:
-        self._network, self._tokenizer = network, tokenizer
-        self._settings, self._target = settings, target
+def prepare(
+    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str, note: Note
+) -> list[CodedDream]:
+    """A written answer has characters and emotions, always both, and nothing else."""
+    names = CHARACTERS.name, EMOTIONS.name
+    kept = [
+        replace(row, coding=replace(row.coding, codes={n: row.coding.codes[n] for n in names}))
+        for row in rows
+        if row.coding and all(name in row.coding.codes for name in names)
+    ]
+    if lost := len(rows) - len(kept):
+        note(f"Left out {plural(lost, 'row')} not coded for both characters and emotions.")
+    if target_format(target).has_evidence:
+        tied = with_words(kept, None, device, note)
+        kept = [row for row in tied if not untied(row)]
+        if lost := len(tied) - len(kept):
+            note(f"Left out {plural(lost, 'dream')} with such a code, lest it learn to miss it.")
+    if not kept:
+        raise DreamcoderError("No row is left that has both characters and emotions.")
+    return kept
+
+
+class Task:
+    def __init__(self, start: Start, rows: Sequence[CodedDream]) -> None:
+        network, settings = start.network, start.settings
+        self._network, self._tokenizer = network, start.tokenizer
+        self._settings, self._target = settings, target_format(start.target)
         self._packed = network.device.type == "cpu" and (settings.int8 or settings.all_weights)
 
     def _example(self, row: CodedDream) -> Example:
@@ -64,7 +89,7 @@ class Seq2SeqTask:
         return add_gradients(self._network, batch, size, self._packed)
 
     def save(self, folder: Path) -> dict[str, Any]:
-        return {"kind": "seq2seq", "scheme": self._target.scheme}
+        return {"scheme": self._target.scheme}
 
 
 def _cost(example: Example) -> int:
