@@ -50,17 +50,43 @@ def _value(cell: Any) -> object:
     return value
 
 
+@contextmanager
+def _parser(sheet: Any) -> Iterator[Any]:
+    """openpyxl's own parser. Its public rows are padded out to the last formatted cell."""
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book = sheet.parent
+    with sheet._get_source() as source:
+        formats = book._date_formats, book._timedelta_formats
+        yield WorkSheetParser(source, sheet._shared_strings, True, book.epoch, *formats)
+
+
 def read_grid(sheet: Any, name: str) -> list[Row]:
-    sheet.reset_dimensions()  # Some programs state the wrong size.
+    from openpyxl.cell.read_only import ReadOnlyCell
+
     grid: list[Row] = []
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        values = [_value(cell) for cell in cells]
-        while values and is_blank(values[-1]):
-            values.pop()
-        if values:
-            grid.append((number, values))
-            limits.check_rows(name, len(grid), with_header=True)
+    size = 0
+    with _parser(sheet) as parser:
+        for number, cells in parser.parse():
+            filled = [cell for cell in cells if not is_blank(cell["value"])]
+            if values := {cell["column"]: _value(ReadOnlyCell(sheet, **cell)) for cell in filled}:
+                grid.append((number, list(map(values.get, range(1, max(values) + 1)))))
+                size += max(values)
+                limits.check_cells(name, size)
+                limits.check_rows(name, len(grid), with_header=True)
     return grid
+
+
+def hidden_columns(sheet: Any) -> set[int]:
+    """The places, from 0, of the columns that are hidden or have no width."""
+    with _parser(sheet) as parser:
+        next(parser.parse(), None)  # The columns are described before the first row.
+    return {
+        place
+        for span in parser.column_dimensions.values()
+        if span.get("hidden") in ("1", "true") or not float(span.get("width", 1))
+        for place in range(int(span["min"]) - 1, min(int(span["max"]), limits.EXCEL_COLUMNS))
+    }
 
 
 def first_cell(sheet: Any) -> object:

@@ -32,7 +32,9 @@ def is_blank(cell: object) -> bool:
 class Table:
     """`name` is the file, with the sheet where there is one, as messages give it.
 
-    `notes` say what was decided in reading it.
+    `notes` say what was decided in reading it, and `passed` holds the text that is in no cell.
+    `labels` are a survey's questions, by column. `places` has each column's place in the sheet,
+    from 0, and `hidden` names those that Excel hides.
     """
 
     name: str
@@ -41,6 +43,12 @@ class Table:
     notes: list[str] = field(default_factory=list)
     repeated: list[str] = field(default_factory=list)
     has_nulls: bool = False
+    passed: list[str] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)
+    sheet: str = ""
+    header_row: int = 1
+    places: list[int] = field(default_factory=list)
+    hidden: list[str] = field(default_factory=list)
 
     def column(self, name: str) -> list[object]:
         index = self.header.index(name)

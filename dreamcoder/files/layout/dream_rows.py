@@ -44,6 +44,7 @@ def table_dreams(
     used = {text, series, ident, *record}
     carried = columns.carried_names([name for name in table.header if name not in used])
     places = [(new, table.header.index(old)) for old, new in carried.items()]
+    hidden = frozenset(carried[name] for name in table.hidden if name in carried)
     count = len(table.rows)
 
     def cells(name: str | None, default: list[str]) -> list[str]:
@@ -68,6 +69,7 @@ def table_dreams(
             {n: row[i] for n, i in places},
             numbered=not ident,
             named_after_file=not series,
+            hidden=hidden,
         )
         for name, id_, report, age, (_, row) in zip(
             names, ids, cells(text, [""] * count), ages, table.rows, strict=True

@@ -80,7 +80,7 @@ def build_table(name: str, grid: Sequence[Row], *, ragged_is_error: bool = False
     kept = [i for i in range(width) if names[i] or not all(is_blank(c[i]) for _, c in rows)]
     if len(kept) < width:
         rows = [(n, [cells[i] for i in kept]) for n, cells in rows]
-    table = Table(name, [], rows, notes)
+    table = Table(name, [], rows, notes, header_row=number, places=kept)
     for index in kept:
         label = unique = names[index] or f"column_{index + 1}"
         copy = 1

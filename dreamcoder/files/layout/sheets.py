@@ -5,7 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from dreamcoder.errors import DreamcoderError, listing, warning
-from dreamcoder.files.formats.excel_reader import first_cell, open_workbook, read_grid
+from dreamcoder.files.formats.excel_reader import (
+    first_cell,
+    hidden_columns,
+    open_workbook,
+    read_grid,
+)
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.header import build_table
 from dreamcoder.files.layout.names import find_name
@@ -28,6 +33,7 @@ def read_sheet(path: Path, wanted: str | None, promise: Callable[[Table], int]) 
             raise DreamcoderError(f"{path} has no sheet '{wanted}'. It has: {listing(sheets)}.")
         titles = [title] if title else [t for t, s in sheets.items() if s.sheet_state == "visible"]
         grids = {title: read_grid(sheets[title], str(path)) for title in titles}
+        hidden = {title: hidden_columns(sheets[title]) for title in titles}
         others = [title for title, sheet in sheets.items() if not _is_derived(sheet)]
     tables, failures = {}, []
     for title, grid in grids.items():
@@ -52,7 +58,11 @@ def read_sheet(path: Path, wanted: str | None, promise: Callable[[Table], int]) 
         tables[best[0]].notes.append(
             warning(f"the other sheets are not read: {listing(unread)} (--sheet).")
         )
-    return tables[best[0]]
+    table = tables[best[0]]
+    table.sheet = best[0]
+    places = zip(table.header, table.places, strict=True)
+    table.hidden = [name for name, place in places if place in hidden[table.sheet]]
+    return table
 
 
 def users_sheets(path: Path) -> list[str]:
