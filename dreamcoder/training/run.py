@@ -18,6 +18,7 @@ from dreamcoder.coders.folder import (
     ADAPTER,
     FILES,
     MANIFEST,
+    WEAK_BELOW,
     Manifest,
     ModelFolder,
     file_digest,
@@ -37,6 +38,7 @@ from dreamcoder.training.settings import FOR_CODING, Settings
 from dreamcoder.training.variants import starting_point
 
 MAX_TOKENS = 1024
+_SCORES = "scores", "full_scores", "strict_scores"
 _LORA_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 
 
@@ -114,7 +116,7 @@ def train_model(
         runs=[*(start.manifest.runs if start else []), run],
         fingerprints=sorted(seen.union(start.manifest.fingerprints if start else ())),
         # What the model coded badly keeps its warning until it is measured again.
-        scores=parent.weak_categories if parent else {},
+        **{name: _weak(getattr(parent, name)) for name in _SCORES if parent},
         kind=kind,
         **entries,
         **coding,
@@ -126,6 +128,10 @@ def train_model(
     staged.rename(output)
     shutil.rmtree(work)
     return ModelFolder.open(output)
+
+
+def _weak(scores: dict[str, float]) -> Any:
+    return {name: score for name, score in scores.items() if score < WEAK_BELOW}
 
 
 def _claim(work: Path, identity: object) -> None:

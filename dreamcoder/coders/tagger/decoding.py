@@ -23,6 +23,7 @@ _REACH, _MOST = 10, 1.2
 #: A joint party's members share the pointer's probability. Each needs this much of it.
 _JOINT_SHARE = 0.35
 _DEFAULT_THRESHOLD = 0.4
+_INDICATED_EVENTS = {n for n, c in EVENTS.items() if c.parties and not c.optional}
 _FIXED_PARTIES: dict[Member, list[int]] = {
     (DREAMER, None): [DREAMER_WORD],
     (UNIDENTIFIED, None): [UNIDENTIFIED_WORD],
@@ -78,14 +79,15 @@ class Decoder:
                 if name == CHARACTERS.name:
                     parties[code.symbol, len(own)] = [mark.word for mark in candidate.marks]
                 elif CATEGORIES[name].parties:
-                    code = _with_parties(code, CATEGORIES[name].parties, candidate, parties)
+                    roles = CATEGORIES[name].roles(code.symbol)
+                    code = _with_parties(code, roles, candidate, parties)
                 certainty[name] *= code.confidence or 0
                 own += code.split() if name == EMOTIONS.name else [code]
             if not own and NO_SETTING in CATEGORIES[name].symbols:
                 own.append(Code(NO_SETTING, evidence=""))
         # A row's confidence is for its characters and emotions, with every kind of model.
         confidence = math.prod(c for n, c in certainty.items() if n not in EVENTS)
-        events = math.prod(c for n, c in certainty.items() if n in EVENTS and EVENTS[n].parties)
+        events = math.prod(c for n, c in certainty.items() if n in _INDICATED_EVENTS)
         doubts = (UNCERTAIN_EVENTS,) if events < self._manifest.review_below else ()
         coding = Coding({n: tuple(own) for n, own in codes.items()}, confidence=confidence)
         return Reading(without_repeats(coding), doubts)
@@ -112,9 +114,9 @@ class Decoder:
 def _with_parties(
     code: Code, roles: int, candidate: _Candidate, known: Mapping[Member, list[int]]
 ) -> Code:
-    """Nobody is on both sides, and a self-directed act has one side."""
+    """Nobody is on both sides."""
     parties: list[list[Member]] = []
-    for pointers in candidate.mean("pointers")[: 1 if code.symbol.endswith("*") else roles]:
+    for pointers in candidate.mean("pointers")[:roles]:
         free = [member for member in known if not any(member in party for party in parties)]
         shares = {member: float(pointers[known[member]].sum()) for member in free}
         best = max(free, key=shares.__getitem__, default=(UNIDENTIFIED, None))
