@@ -4,10 +4,10 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from dreamcoder.analysis.dates import periods
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.analysis.dates import Date, full_years, orders_shown, read_date
+from dreamcoder.errors import DreamcoderError, Note, listing, refuse_unused
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role, normal
 from dreamcoder.records import CodedDream, carried_columns
@@ -65,6 +65,7 @@ class Corpus:
     def __init__(self, rows: Sequence[CodedDream], choice: Choice, note: Note) -> None:
         self.all_rows, self._choice, self._note = rows, choice, note
         self._said: set[str] = set()
+        self._read_dates = False
         self.rows = [row for row in rows if row.coding]
         self.words = [count_words(row.dream.text) for row in self.rows]
         self.carried = carried_columns(rows)
@@ -105,23 +106,64 @@ class Corpus:
         if own or unit not in ("year", "month"):
             name = self.find(wanted, option)
             return name, self.values(name, rows)
-        column = self._date_column(column or choice.date_column)
+        column = self.date_column(column)
         self._tell(f"The {unit} is taken from '{column}'.")
-        cells = self.values(column, rows)
-        found = periods(cells, unit, choice.date_order, choice.first_year, self._tell)
-        if unread := [cell for cell, period in found.items() if cell and not period]:
-            self._tell(f"These dates give no {unit}: {listing(unread, 5)}.")
-        return wanted if ":" in wanted else unit, [found[cell] for cell in cells]
+        cells = self._periods(column, rows, 1 + (unit == "month"))
+        return wanted if ":" in wanted else unit, cells
 
-    def _date_column(self, given: str | None) -> str:
-        if given:
-            return self.find(given, "--date-column")
+    def date_columns(self) -> list[str]:
+        """The columns that may hold the dreams' dates."""
+        if given := self._choice.date_column:
+            return [self.find(given, "--date-column")]
         found = [name for name in self.columns if normal(name) == "date"]
-        found = found[:1] or [name for name in self.columns if "date" in normal(name)]
-        if len(found) != 1:
+        return found[:1] or [name for name in self.columns if "date" in normal(name)]
+
+    def date_column(self, given: str = "") -> str:
+        if len(found := [self.find(given, "the dates")] if given else self.date_columns()) != 1:
             names = listing(found or self.columns, 30)
             raise DreamcoderError(f"Name the column of dates with --date-column: {names}.")
         return found[0]
+
+    def dates(
+        self, column: str, rows: Sequence[CodedDream], exact: bool = True
+    ) -> list[Date | None]:
+        """What a cell leaves open is settled by all dates of its series, chosen or not."""
+        self._read_dates, choice = True, self._choice
+        cells: dict[str, list[str]] = {}
+        for row, cell in zip(self.all_rows, self.values(column, self.all_rows), strict=True):
+            cells.setdefault(row.dream.series, []).append(cell)
+        anywhere = orders_shown({cell for own in cells.values() for cell in own})
+        found: dict[tuple[str, str], Date] = {}
+        settled: list[int] = []
+        for series in dict.fromkeys(row.dream.series for row in rows):
+            distinct = dict.fromkeys(cells[series])
+            shown = orders_shown(distinct) or anywhere
+            dates = {c: d for c in distinct if (d := read_date(c, choice.date_order, shown, exact))}
+            years = [dates[cell].year for cell in cells[series] if cell in dates]
+            full = full_years(years, choice.first_year, series)
+            settled += filter(None, full.values())
+            dates = {cell: d._replace(year=full.get(d.year, d.year)) for cell, d in dates.items()}
+            found |= {(series, cell): date for cell, date in dates.items() if date.year}
+        if settled and not choice.first_year:
+            self._tell(f"The years of two digits are read as {min(settled)} to {max(settled)}.")
+        pairs = zip(rows, self.values(column, rows), strict=True)
+        return [found.get((row.dream.series, cell)) for row, cell in pairs]
+
+    def _periods(self, column: str, rows: Sequence[CodedDream], parts: int) -> list[str | None]:
+        found = [date and date.written(parts) for date in self.dates(column, rows, parts > 1)]
+        pairs = zip(self.values(column, rows), found, strict=True)
+        if unread := dict.fromkeys(cell for cell, period in pairs if cell and not period):
+            unit = Date._fields[parts - 1]
+            self._tell(f"These dates give no {unit}: {listing(unread, 5)}.")
+        return found
+
+    def refuse_unused(self) -> None:
+        """To be called once the groups are made."""
+        if not self._read_dates:
+            given = {
+                n: getattr(self._choice, n) for n in ("date_column", "date_order", "first_year")
+            }
+            refuse_unused("a year or month in --by, --where or --against", **given)
 
     def dreamers(self) -> list[str]:
         """Each row's dreamer: from the column that names them, else the series."""
@@ -155,7 +197,7 @@ class Corpus:
             condition = Condition.read(text, option)
             name, cells = self.read(condition.column, option, rows)
             if condition.sign in _BOUNDS:
-                found = self._within(name, cells, condition)
+                found = self._within(name, cells, condition, rows)
             else:
                 wanted, equal = condition.value.casefold(), condition.sign == "="
                 held = self.values(name, self.all_rows) if name in self.columns else cells
@@ -170,31 +212,39 @@ class Corpus:
             passed = [p and any(own) for p, *own in zip(passed, *alternatives, strict=True)]
         return passed
 
-    def _within(self, name: str, cells: Sequence[str | None], condition: Condition) -> list[bool]:
-        """A bound is a number, or a date as 1960-03-05 or 1960-03."""
-        bound = condition.value
-        dated = bool(_ISO_DATE.fullmatch(bound))
-
-        def ordered(cell: str | None) -> Any:
-            if dated:
-                start = (cell or "")[: len(bound)]
-                return start if len(start) == len(bound) and _ISO_DATE.fullmatch(start) else None
-            return float(cell.replace(",", ".")) if cell and _NUMBER.fullmatch(cell) else None
-
-        if (limit := ordered(bound)) is None:
+    def _within(
+        self,
+        name: str,
+        cells: Sequence[str | None],
+        condition: Condition,
+        rows: Sequence[CodedDream],
+    ) -> list[bool]:
+        """A bound is a number, or a date as 1960-03-05 or 1960-03. A missing value meets none."""
+        bound, test = condition.value, _BOUNDS[condition.sign]
+        if _ISO_DATE.fullmatch(bound):
+            if name in self.columns:
+                cells = self._periods(name, rows, 1 + bound.count("-"))
+            if any(cell and len(cell) >= len(bound) for cell in cells) or not cells:
+                return [bool(cell) and test(cell, bound) for cell in cells]
+            raise DreamcoderError(f"'{name}' has no dates to compare with {bound}.")
+        if not _NUMBER.fullmatch(bound):
             raise DreamcoderError(
                 f"{condition.sign} takes a number or a date such as 1960-03-05, not '{bound}'."
             )
-        keys = {cell: ordered(cell) for cell in cells}
-        if "date" in normal(name) and re.fullmatch(r"\d{4}", bound):
-            # Excel's serial numbers, and 19600305, would all count as later than any year.
-            keys = {cell: key if len(cell or "") <= 4 else None for cell, key in keys.items()}
-        if unread := [cell for cell, key in keys.items() if cell and key is None]:
-            problem = f"'{name}' can't be compared with {bound} where it is {listing(unread, 5)}"
-            if all(key is None for key in keys.values()):
-                raise DreamcoderError(
-                    f"{problem}. For dates, give a bound such as 'year>=1960' or 'month<1960-03'."
-                )
-            self._tell(f"{problem}, so those rows don't match.")
-        test = _BOUNDS[condition.sign]
-        return [keys[cell] is not None and test(keys[cell], limit) for cell in cells]
+        # Excel's serial numbers, and 19600305, would all count as later than any year.
+        longest = 4 if "date" in normal(name) and re.fullmatch(r"\d{4}", bound) else 99
+        given = [cell for cell in dict.fromkeys(cells) if cell]
+        numbers = {c: _number(c) for c in given if len(c) <= longest and _NUMBER.fullmatch(c)}
+        others = [cell for cell in given if cell not in numbers]
+        if unread := [cell for cell in others if re.search(r"\d", cell) or not numbers]:
+            raise DreamcoderError(
+                f"'{name}' can't be compared with {bound} where it is {listing(unread, 5)}. Type "
+                "plain numbers there, or for dates give a bound such as 'year>=1960'."
+            )
+        if others:
+            self._tell(f"'{name}' counts as missing where it is {listing(others, 5)}.")
+        return [cell in numbers and test(numbers[cell], _number(bound)) for cell in cells]
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))

@@ -1,130 +1,132 @@
-"""The year or month of dates as they are typed. Day and month are never guessed."""
+"""Dates as they are typed. The order of day and month, and the century, are never guessed."""
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
 from dateutil.parser import parse, parserinfo
 
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
 
-_YEAR_LAST = re.compile(r"([\d?x-]{1,2})([-/.]) ?([\d?x-]{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
-_YEAR_FIRST = re.compile(
-    r"(\d{4})(?:([-/.])([\d?x-]{1,2})(?:\2[\d?x-]{1,2})?|([01]\d)[0-3]\d)(?![\d/.])"
-)
-_YEAR_EITHER_END = re.compile(r"(\d\d)([-/.])(\d\d?)\2\d\d?(?!\d)")
+_UNKNOWN = re.compile(r"(?<![^-/.])[?x]{1,2}(?![^-/. ])|(?<![^/.])--?(?![^/. ])")
+_ASIDE = re.compile(r"\(.*|t?\d\d?:\d\d\S*(?: ?[ap]\.?m\b)?")
+_NUMBERS = re.compile(r"\d+([-/.]) ?\d+(?:\1 ?\d+)?|\d{8}")
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d)")
 _YEAR = re.compile(r"(?<!\d)(1[6-9]\d\d|20\d\d)(?!\d)")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+")
 _EXCEL_SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")
-_EXCEL_EPOCH = dt.date(1899, 12, 30)
-_LONGEST = 100
 _NAMES = parserinfo()
+#: A choice of century stands if any other would spread the series over this many more years.
+_CLEARLY_LONGER = 25
 
 
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() else None
+class Date(NamedTuple):
+    """A month or day that isn't known is 0. The year is under 100 until its century is settled."""
+
+    year: int
+    month: int = 0
+    day: int = 0
+
+    def written(self, parts: int) -> str | None:
+        """1977, 1977-03 or 1977-03-05, if it is known so exactly."""
+        return "-".join(f"{n:02}" for n in self[:parts]) if all(self[:parts]) else None
 
 
-def _orders(cells: Iterable[str]) -> dict[str, set[str]]:
-    """For each separator, the orders that some date shows by a number above 12."""
-    shown: dict[str, set[str]] = {}
-    for match in filter(None, map(_YEAR_LAST.match, cells)):
-        seen = shown.setdefault(match[2], set())
-        seen.update(o for o, i in (("dmy", 1), ("mdy", 3)) if (_number(match[i]) or 0) > 12)
-    return shown
+def orders_shown(cells: Iterable[str]) -> set[tuple[str, str]]:
+    """The orders that some date shows by a number above 12, each with that date's separator."""
+    found = filter(None, map(_YEAR_LAST.search, cells))
+    return {(m[2], order) for m in found for order, i in (("dmy", 1), ("mdy", 3)) if int(m[i]) > 12}
 
 
-def _year_and_month(text: str, order: str | None) -> tuple[str, int | None]:
-    """For a date whose order is not in doubt. The year has the digits that were typed."""
+def read_date(
+    cell: str, order: str | None, shown: Collection[tuple[str, str]] = (), exact: bool = True
+) -> Date | None:
+    """Without `exact` only the year is wanted, so the order of day and month may stay in doubt."""
+    text = cell.strip().lower()[:100]
     if _EXCEL_SERIAL.fullmatch(text):
-        date = _EXCEL_EPOCH + dt.timedelta(int(text[:5]))
-        return str(date.year), date.month
-    if (match := _YEAR_FIRST.match(text)) and _YEAR.match(match[1]):
-        return match[1], _number(match[3] or match[4])
-    month = next(filter(None, map(_NAMES.month, re.findall("[a-z]+", text))), None)
-    if month or _YEAR.match(text) or _YEAR.fullmatch(text[-4:]):
-        date_only = re.sub(r"\D+$", "", text)
-        try:
-            # What the cell doesn't give differs between two readings with different defaults.
-            one, other = (
-                parse(
-                    date_only, default=dt.datetime(n, n, 1), ignoretz=True, yearfirst=order == "ymd"
-                )
-                for n in (4, 8)
-            )
-            year = str(one.year)
-            if one.year == other.year and _YEAR.match(year):
-                return year if year in text else year[
-                    2:
-                ], one.month if one.month == other.month else month
-        except (ValueError, OverflowError):
-            pass
-    return (found[0] if (found := _YEAR.search(text)) else ""), month
-
-
-def periods(
-    cells: Iterable[str],
-    unit: str,
-    order: str | None,
-    first_year: int | None = None,
-    note: Note = lambda _: None,
-) -> dict[str, str | None]:
-    """The `year` (1977) or `month` (1977-03) of each distinct cell; None where it has none.
-
-    A year of two digits lies in the century from `first_year`, or else in the one that ends now.
-    """
-    plain = {cell: _WEEKDAY.sub("", cell.strip().lower()[:_LONGEST]) for cell in cells}
-    shown, start = _orders(plain.values()), first_year or dt.date.today().year - 99
-    found: dict[str, str | None] = {}
-    guess = ""
-    for cell, text in plain.items():
-        short, last = _YEAR_EITHER_END.match(text), _YEAR_LAST.match(text)
-        if short and short[2] == "-" and order is None:
-            raise DreamcoderError(
-                f"Can't tell the year in dates such as {cell}. Add --date-order dmy, mdy or ymd."
-            )
-        if short and order == "ymd":
-            digits, month = short[1], _number(short[3])
-        elif last:
-            digits, month = (
-                last[4],
-                _month(last, order, shown[last[2]]) if unit == "month" else None,
-            )
-        else:
-            digits, month = _year_and_month(text, order)
-        year = _number(digits)
-        if year is not None and len(digits) == 2:
-            year = start + (year - start) % 100
-            guess = guess or f"{cell} is taken to be in {year}"
-        if unit == "year":
-            found[cell] = str(year) if year else None
-        else:
-            found[cell] = f"{year}-{month:02}" if year and month and 1 <= month <= 12 else None
-    if guess and not first_year:
-        note(
-            f"Years of two digits are read as {start} to {start + 99}, so {guess}. "
-            "For older dreams, add --first-year, as in --first-year 1900."
+        return Date(*(dt.date(1899, 12, 30) + dt.timedelta(int(text[:5]))).timetuple()[:3])
+    # What the cell doesn't give differs between two readings that fill it in differently.
+    texts = [_UNKNOWN.sub(filler, _ASIDE.sub(" ", text)) for filler in ("01", "02")]
+    if not any(map(_NAMES.month, re.findall(r"[^\W\d]+", texts[0]))):
+        texts = [found[0] if (found := _NUMBERS.search(own)) else "" for own in texts]
+        last = _YEAR_LAST.fullmatch(texts[0])
+        order = _order(cell, last, order, shown, exact) if last else None
+        texts = [re.sub(r"[-/.] ?", "/", own) for own in texts]
+    with suppress(ValueError, OverflowError):
+        flags = parserinfo(dayfirst=order == "dmy", yearfirst=order == "ymd")
+        one, other = (
+            parse(own, flags, default=dt.datetime(4 * n, n, n), fuzzy=True, ignoretz=True)
+            for n, own in enumerate(texts, 1)
         )
-    return found
+        pairs = zip(one.timetuple()[:3], other.timetuple()[:3], strict=True)
+        year, month, day = (a if a == b else 0 for a, b in pairs)
+        if _YEAR.match(str(year)):
+            return Date(year if str(year) in texts[0] else year % 100, month, day * bool(month))
+    return Date(int(found[0])) if (found := _YEAR.search(text)) else None
 
 
-def _month(match: re.Match[str], order: str | None, shown: set[str]) -> int | None:
-    first, second = _number(match[1]), _number(match[3])
-    if order == "ymd":
+def _order(
+    cell: str, date: re.Match[str], given: str | None, shown: Iterable[tuple[str, str]], exact: bool
+) -> str | None:
+    first, separator, second, year = date.groups()
+    if given == "ymd" and len(year) < 4:
+        return given
+    if not given and separator == "-" and len(first) == 2 and len(year) < 4:
         raise DreamcoderError(
-            f"The date {match[0]} has its year last, so it is not in the order ymd. "
-            "Give --date-order dmy or --date-order mdy."
+            f"Can't tell the year in dates such as {cell}. Add --date-order dmy, mdy or ymd."
         )
-    if order is None and first != second:
-        # Dots are used only where the day comes first.
-        orders = shown or ({"dmy"} if match[2] == "." else set())
-        if len(orders) != 1:
-            raise DreamcoderError(
-                f"Can't tell the month from the day in dates such as {match[0]}. "
-                "Add --date-order dmy or --date-order mdy."
-            )
-        (order,) = orders
-    month = first if order == "mdy" else second
-    if month and month > 12:
-        raise DreamcoderError(f"The date {match[0]} is not in the order {order}. Correct it.")
-    return month
+    if not exact or (int(first) == int(second) and not given):
+        return None
+    # Dots are used only where the day comes first.
+    orders = {given} if given else {order for mark, order in shown if mark == separator}
+    if len(orders := orders or ({"dmy"} if separator == "." else set())) != 1:
+        raise DreamcoderError(
+            f"Can't tell the month from the day in dates such as {cell}. "
+            "Add --date-order dmy or --date-order mdy."
+        )
+    (order,) = orders
+    if order == "ymd" or int(first if order == "mdy" else second) > 12:
+        raise DreamcoderError(
+            f"The date {cell} is not in the order {order}. Correct it, or --date-order."
+        )
+    return order
+
+
+def full_years(years: Collection[int], first_year: int | None, series: str) -> dict[int, int]:
+    """The years of one series' dates that lack a century, each with the year that it stands for.
+
+    That keeps the series' years closest together, and is then the latest that has come. A stray
+    year, which may as well lie before the others as after them, gets 0.
+    """
+    now, known = dt.date.today().year, {year for year in years if year > 99}
+    if known and min(known) < 2000 and now < max(known) < 2050:
+        known = set()  # Excel has guessed their century, and put the earliest in the future.
+    if not (short := set(years) - known):
+        return {}
+
+    def reading(start: int) -> dict[int, int]:
+        return {year: start + (year - start) % 100 for year in short}
+
+    def span(start: int) -> int:
+        return max(every := {*reading(start).values(), *known}) - min(every)
+
+    if first_year:
+        return reading(first_year)
+    starts = [s for s in range(now, 1600, -1) if min(reading(s).values()) == s]
+    starts = [start for start in starts if max(reading(start).values()) <= now]
+    if not known:  # Of the readings that differ only by whole centuries, the latest.
+        starts = [start for start in starts if start + 100 not in starts]
+    best = min(starts, key=span)
+    found, few = reading(best), len(years) / 20
+    rivals = [reading(start) for start in starts if span(start) < span(best) + _CLEARLY_LONGER]
+    strays = {year for year in short if any(rival[year] != found[year] for rival in rivals)}
+    # Where only a few dates put the series a century back, those may be slips.
+    late = sum(found[year] + 100 > now for year in years if year in short)
+    slips = not known and best + 100 <= now and late <= max(1, few)
+    if slips or sum(year in strays for year in years) > few:
+        raise DreamcoderError(
+            f"Can't tell the century of the dates of series {series}. Give the earliest year that "
+            "they can stand for, as in --first-year 1900."
+        )
+    return found | dict.fromkeys(strays, 0)

@@ -1,10 +1,12 @@
 """Choosing rows and parting them into groups."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dreamcoder.analysis.corpus import Choice, Condition, Corpus
+from dreamcoder.analysis.dates import Date
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.records import CodedDream
 from dreamcoder.selection import check_series, tell_left_out, why_not_coded
@@ -74,7 +76,9 @@ def make_groups(corpus: Corpus, choice: Choice, note: Note) -> Chosen:
     if choice.by:
         found.sort(key=lambda group: natural_key(group.name))
     if choice.blocks:
-        found = [block for group in found for block in _blocks(group, choice.blocks)]
+        order = [indices[id(row)] for row in _in_order(corpus, coded, note)]
+        place = {index: number for number, index in enumerate(order)}
+        found = [block for group in found for block in _blocks(group, place, choice.blocks)]
     return Chosen(found, [r for r in rows if indices.get(id(r)) not in undated], +left_out)
 
 
@@ -93,10 +97,36 @@ def _key(
     return name, [EMPTY if cell == "" else cell for cell in grouped]
 
 
-def _blocks(group: Group, size: int) -> list[Group]:
-    blocks = []
-    for start in range(0, len(group.members), size):
-        members = group.members[start : start + size]
+def _in_order(corpus: Corpus, rows: list[CodedDream], note: Note) -> list[CodedDream]:
+    """Each series as it was dreamt, however the table is sorted: by date, and then by id."""
+    rows = sorted(
+        rows, key=lambda r: (natural_key(r.dream.series), natural_key(r.dream.id), r.dream.text)
+    )
+    column = corpus.date_column() if corpus.date_columns() else None
+    dates = corpus.dates(column, rows) if column else [None] * len(rows)
+    note(f"The blocks follow {f'the dates in {column!r}, then ' if any(dates) else ''}the ids.")
+    series: dict[str, list[tuple[Date, CodedDream]]] = {}
+    for row, date in zip(rows, dates, strict=True):
+        own = series.setdefault(row.dream.series, [])
+        last = own[-1][0] if own else Date(0)
+        # A dream with no date, or only part of one that fits, stays after the id before it.
+        fits = not date or all(part in (0, other) for part, other in zip(date, last, strict=True))
+        own.append((last if fits or not date else date, row))
+    for name, own in series.items():
+        ids = {row.dream.id for _, row in own}
+        kinds = {re.sub(r"\d+(?:[a-z]$)?|[\W_]", "", id_.casefold()) for id_ in ids}
+        if len({date for date, _ in own}) == 1 and (len(ids) < len(own) or len(kinds) > 1):
+            raise DreamcoderError(
+                f"--blocks can't tell the order of the dreams of series {name}. Name their dates "
+                "with --date-column, or a column that numbers them with --id-column."
+            )
+    return [row for own in series.values() for _, row in sorted(own, key=lambda pair: pair[0])]
+
+
+def _blocks(group: Group, place: dict[int, int], size: int) -> list[Group]:
+    blocks, ordered = [], sorted(group.members, key=place.__getitem__)
+    for start in range(0, len(ordered), size):
+        members = ordered[start : start + size]
         label = f"{start + 1}-{start + len(members)}"
         blocks.append(Group(f"{group.name} / {label}", members, group.keys | {"block": label}))
     return blocks
