@@ -79,7 +79,7 @@ def _labelled(text: str) -> list[Span]:
         questions = [line for line in lines if _PROMPT.search(line) and not _QUOTED.match(line)]
         if _INTERVIEWER.fullmatch(speaker) and (len(speaker) > 1 or not script):
             return bool(questions) or len(said) > 1
-        put = [q for q in questions if _YOU.search(q) or (_ASKS.search(q) and not _SELF.search(q))]
+        put = [q for q in questions if _YOU.search(q) or _ASKS.search(q)]
         return not script and len(said) > 1 and 2 * len(put) >= len(lines)
 
     askers = set(filter(asks, said))

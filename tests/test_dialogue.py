@@ -12,7 +12,7 @@ TOLD = "I was alone in a field, counting fence posts."
 @pytest.mark.parametrize(
     "layout",
     [
-        "Marta: Hello, what was on your mind?\nSubject: {}\nMarta: Was your mother there?\n"
+        "Marta: Hello, what was on your mind?\nSubject: {}\nMarta: Was my colleague there?\n"
         "Subject: No.\nMarta: Thanks, go back to sleep.",
         "Dr Pell: What did you see? Tom: {} Dr Pell: Was a dog there? Tom: No, no.",
         "[00:01:02] Speaker 1: What did you see?\n[00:01:09] Speaker 2: {}",

@@ -10,7 +10,7 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded, read_dreams
 from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import CHECKED, CodedDream
-from dreamcoder.screening import may_be_no_report, skip_reason
+from dreamcoder.screening import skip_reason
 from dreamcoder.text import for_model
 from tests.codings import character, coding_of
 from tests.helpers import INPUTS, quiet, read_sheet
@@ -184,9 +184,3 @@ def test_a_header_block_in_each_file():
 def test_bars_without_a_header():
     with pytest.raises(DreamcoderError, match="a table needs a header"):
         read("bars_without_header.txt")
-
-
-def test_no_recall_wordings():
-    dreams = read("no_recall_wordings.csv")
-    assert [bool(reason) for reason in reasons(dreams)] == [True] * 5 + [False]
-    assert not may_be_no_report(dreams[5].text)

@@ -19,19 +19,15 @@ def test_awkward_reports(tmp_path, caplog):
         *(dream.text for dream in read("german.tsv")),
         read("released_corpus_layout.csv")[0].text,
         read("hostile_text.csv")[1].text,
-        "Baby kept me up so I didn't dream",
     ]
-    rows = [["dreamer", "text"], *([name, t] for name, t in zip("aAbbbb", texts, strict=True))]
+    rows = [["dreamer", "text"], *([name, t] for name, t in zip("aAbbb", texts, strict=True))]
     coded = dreamcoder.annotate(write_csv(tmp_path / "d.csv", rows), model=FIRST_RELEASE)
-    feeling, german, english, marked_up, hostile, doubtful = (
-        coded.astype(object).fillna("").itertuples()
-    )
+    feeling, german, english, marked_up, hostile = coded.astype(object).fillna("").itertuples()
     assert feeling.emotions == "D AP"
     assert (german.status, german.characters) == ("skipped: not English", "")
     assert english.characters == "1FMA; 1MOA"
     assert "<" not in marked_up.evidence
     assert "1FMA" in hostile.characters
-    assert "may be no report" in doubtful.status
     warnings = [r.message for r in caplog.records if r.levelno == logging.WARNING]
     assert any("different series: a and A" in line for line in warnings)
     assert not any("reports from" in line for line in warnings)

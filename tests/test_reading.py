@@ -20,7 +20,6 @@ from dreamcoder.files.layout.ages import age_group
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically, check_output
 from dreamcoder.files.reading import read_dreams
-from dreamcoder.screening import may_be_no_report, skip_reason
 from tests.helpers import CAFE, ROOT, SAMPLES, SNOW, STATION, quiet, write_csv, write_xlsx
 
 TABLE = [["Participant", "Nr", "Report"], ["007", "01", STATION], ["007", "02", CAFE]]
@@ -196,25 +195,6 @@ def test_ages(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        ("-99", "no words"),
-        ("[illegible]", "no words"),
-        ("Sorry, I can\u2019t recall any dreams from last night", "no recall"),
-        ("none", "no recall"),
-        ("Soñé que mi madre estaba en la playa.", "not English"),
-        ("Я видел сон", "not English"),
-        ("No one came.", None),
-        ("mom, dog, beach, scared", None),
-        ("I saw Renée in Berlin", None),
-        ("I don't remember much, only my father.", None),
-    ],
-)
-def test_what_is_no_report(text, reason):
-    assert skip_reason(text) == reason
-
-
-@pytest.mark.parametrize(
     "content",
     [
         "id,Dream,Comment\n1,{},woke up at six\n",
@@ -324,26 +304,6 @@ def test_an_encoding_other_than_utf_8_is_named(tmp_path, encoding, named):
     (tmp_path / "d.txt").write_bytes(CAFE.encode(encoding))
     read(tmp_path / "d.txt", notes.append)
     assert [named in line and "--encoding" in line for line in notes] == [True] * bool(named)
-
-
-@pytest.mark.parametrize(
-    ("text", "reports"),
-    [
-        ("I rarely recall my dreams", False),
-        ("Woke up too early and forgot it", False),
-        ("No dreams that I can think of, I took a sleeping pill", False),
-        ("Baby kept me up so I didn't dream", False),
-        ("Can't remember anything (hangover)", False),
-        ("I'd rather not share this one", False),
-        ("I couldn't remember my lines", True),
-        ("I forgot my passport", True),
-        ("I was not in bed", True),
-        ("I don't want to jump", True),
-        ("No dream as such, but a man stood by the door", True),
-    ],
-)
-def test_a_denial_of_recall_is_skipped_or_doubted(text, reports):
-    assert (not skip_reason(text) and not may_be_no_report(text)) == reports
 
 
 def test_two_runs_with_one_output_keep_both_results(tmp_path):

@@ -34,11 +34,24 @@ Model = Annotated[
 class Source:
     """How any table is read."""
 
-    text_column: Annotated[str | None, _column("reports")] = None
-    series_column: Annotated[str | None, _column("series or dreamers")] = None
+    text_column: Annotated[str | None, _column("reports; or several, a,b")] = None
+    series_column: Annotated[str | None, _column("series or dreamers; or none")] = None
     id_column: Annotated[str | None, _column("dream ids")] = None
     sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None
     encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None
+
+
+@dataclass(frozen=True)
+class Journal:
+    """How plain text is parted into reports."""
+
+    split_blank_lines: Annotated[
+        bool, Option("--split-blank-lines", help="In text, a blank line starts a report.")
+    ] = False
+    entry_start: Annotated[
+        str | None,
+        Option(help="In text, the words or regex that start a report; or none.", metavar="PATTERN"),
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,7 @@ class Codes:
     ] = None
 
 
-def read_options(*groups: Source | Ages | Codes, **more: Any) -> Any:
+def read_options(*groups: Source | Journal | Ages | Codes, **more: Any) -> Any:
     from dreamcoder.files.options import ReadOptions
 
     given = {name: value for group in groups for name, value in vars(group).items()} | more

@@ -17,6 +17,8 @@ class ReadOptions:
     dreamer_age: str | None = None
     age_column: str | None = None
     split_blank_lines: bool = False
+    entry_start: str | None = None
+    dreamer_column: str | None = None
     characters_column: str | None = None
     emotions_column: str | None = None
     input_scheme: str | None = None

@@ -14,6 +14,7 @@ from dreamcoder.files.formats.excel_reader import (
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.header import build_table
 from dreamcoder.files.layout.names import find_name
+from dreamcoder.files.own_sheets import is_derived
 
 RECORD_SHEET = "Dreams"
 #: How the heading of a sheet begins that can be made again from the record.
@@ -31,10 +32,10 @@ def read_sheet(path: Path, wanted: str | None, promise: Callable[[Table], int]) 
         title = find_name(list(sheets), wanted or RECORD_SHEET)
         if wanted and not title:
             raise DreamcoderError(f"{path} has no sheet '{wanted}'. It has: {listing(sheets)}.")
-        titles = [title] if title else [t for t, s in sheets.items() if s.sheet_state == "visible"]
+        others = [title for title, sheet in sheets.items() if not is_derived(sheet)]
+        titles = [title] if title else [t for t in others if sheets[t].sheet_state == "visible"]
         grids = {title: read_grid(sheets[title], str(path)) for title in titles}
         hidden = {title: hidden_columns(sheets[title]) for title in titles}
-        others = [title for title, sheet in sheets.items() if not _is_derived(sheet)]
     tables, failures = {}, []
     for title, grid in grids.items():
         try:
