@@ -1,20 +1,14 @@
 """The interface for notebooks: reports in, a DataFrame out."""
 
-import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dreamcoder.errors import WARNING, DreamcoderError
+from dreamcoder.errors import WARNING, DreamcoderError, log
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def _log(line: str) -> None:
-    level = logging.WARNING if line.startswith(WARNING) else logging.INFO
-    logging.getLogger("dreamcoder").log(level, line.removeprefix(WARNING))
 
 
 def annotate(
@@ -27,6 +21,7 @@ def annotate(
     model: str | os.PathLike[str] | None = None,
     backend: str = "ctranslate2",
     device: str = "auto",
+    screening: bool = True,
 ) -> "pd.DataFrame":
     """Code dream reports in the Hall/Van de Castle system.
 
@@ -51,7 +46,7 @@ def annotate(
 
     if backend not in ("ctranslate2", "transformers"):
         raise DreamcoderError("backend is 'ctranslate2' or 'transformers'.")
-    note, index = _log, None
+    note, index = log, None
     options = ReadOptions(text_column, series_column, id_column).with_age(dreamer_age)
     if isinstance(reports, os.PathLike):
         dreams = read_dreams([Path(reports)], options, note)
@@ -70,7 +65,7 @@ def annotate(
         dreams = rows_as_dreams(table, "dreams", options, note) if cells else []
         check_reports(dreams)
     folder = ModelFolder.open(None if model is None else Path(model))
-    coded = code_dreams(load_coder(folder, note, backend, device), dreams)
+    coded = code_dreams(load_coder(folder, note, backend, device), dreams, screen=screening)
     for name, f1 in folder.manifest.weak_categories.items():
         note(f"{WARNING}the model codes {name} badly (F1 {f1:.0f}). Check those codes by hand.")
     header = table_header(coded)

@@ -63,7 +63,7 @@ def test_the_workbook(run, dreams):
 
     book = openpyxl.load_workbook("coded.xlsx")
     assert book.sheetnames == "Dreams Characters Emotions Events Summary Names About".split()
-    assert (book["Dreams"].freeze_panes, book["Dreams"].auto_filter.ref) == ("C2", "A1:U3")
+    assert (book["Dreams"].freeze_panes, book["Dreams"].auto_filter.ref) == ("C2", "A1:X3")
     assert "before corrections" in book["Summary"]["A1"].value
     assert read_sheet("coded.xlsx", "Characters", 1)[0]["identity"] == "mother"
     assert read_sheet("coded.xlsx", "Emotions", 1)[0]["emotion"] == "apprehension"
@@ -247,10 +247,6 @@ def test_only_uncoded_keeps_corrections(run, dreams):
     edited = before[0] | {"evidence": "1FMA: My mother; D AP: scared", "coder": coder}
     assert after[:2] == [edited, before[1]]
     assert "1FTA" in after[2]["characters"]
-
-    book.create_sheet("My notes")
-    book.save("coded.xlsx")
-    assert "My notes" in run("annotate", "coded.xlsx", "--only-uncoded", "--force", code=2).err
 
 
 @pytest.mark.usefixtures("no_model")

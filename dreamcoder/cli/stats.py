@@ -9,7 +9,7 @@ from typer import Option
 
 from dreamcoder.cli import options
 from dreamcoder.cli.terminal import note
-from dreamcoder.errors import DreamcoderError, warning
+from dreamcoder.errors import DreamcoderError, refuse_unused, warning
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ class Choosing:
         Literal["dreamers", "dreams"] | None,
         Option(help="By default dreamers, where a group has several."),
     ] = None
+
+    @property
+    def leaves_rows_out(self) -> bool:
+        return bool(self.series or self.where or self.min_words or self.max_words)
 
 
 @options.with_groups
@@ -95,8 +99,13 @@ def stats(
         ),
     ] = None,
     only_chosen: Annotated[
-        bool, Option("--only-chosen", help="Write only the chosen rows into the workbook.")
-    ] = False,
+        bool | None,
+        Option(
+            "--only-chosen/--all-rows",
+            help="The rows that a workbook gets. By default, only those that you chose.",
+            show_default=False,
+        ),
+    ] = None,
     plot: Annotated[
         Path | None,
         Option(help="Draw the h-profile (.png, .svg, .pdf) and NAME-distributions."),
@@ -108,6 +117,10 @@ def stats(
     per: Annotated[
         Literal["dream", "dreamer"] | None,
         Option(help="Give the counts as a tidy table."),
+    ] = None,
+    keep_columns: Annotated[
+        list[str] | None,
+        Option(help="For --per: keep these hidden or private columns (a,b).", metavar="NAMES"),
     ] = None,
     names: Annotated[
         bool, Option("--names", help="Give the frequent names, as a start for --cast.")
@@ -132,10 +145,16 @@ def stats(
         raise DreamcoderError("--audit corrects groups, not single rows: leave out --per, --names.")
     if output == STDOUT:
         output, form = None, "csv" if form == "table" else form
-    outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
-    outputs.check(files, [*audit, cast] if cast else audit, force=force)
-
+    if not per:
+        refuse_unused("--per", keep_columns=keep_columns)
+    if not plot:
+        refuse_unused("--plot", plot_limit=plot_limit)
+    if only_chosen is None:
+        only_chosen = choosing.leaves_rows_out
     reading = options.read_options(source, codes)
+    outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
+    original = outputs.check(files, [*audit, cast] if cast else audit, reading, force=force)
+
     rows = study_files.read_records(files, reading, note)
     given = {name: value for name, value in vars(choosing).items() if value is not None}
     counts_only = listing and not plot
@@ -146,19 +165,22 @@ def stats(
         note,
         seed=None if counts_only else seed,
         models=[*shipped_manifests(), *(ModelFolder.open(path).manifest for path in model or ())],
-        sample=study_files.read_audit(audit, files, reading, note) if audit else None,
+        sample=study_files.read_audit(audit, files, rows, reading, note) if audit else None,
         margin=margin / 100,
     )
     warnings = [] if names else list(cautions(study))
 
     if plot:
         study_files.save_figures(outputs, study)
-    if listing:
-        study_files.save_listing(output or STDOUT, study, per, as_json=form == "json")
+    if per:
+        keep = keep_columns or ()
+        study_files.save_counts(output or STDOUT, study, per, keep, note, as_json=form == "json")
+    elif names:
+        study_files.save_names(output or STDOUT, study, as_json=form == "json")
     else:
         given |= {"norms": norms, "sex_column": sex_column, "against": against, "seed": seed}
         given |= {"audit": [path.name for path in audit] or None, "cast": cast and cast.name}
-        study_files.save_study(outputs, study, warnings, files, given, note)
+        study_files.save_study(outputs, study, warnings, files, given, original)
         if form == "table":
             show_study(study)
         else:

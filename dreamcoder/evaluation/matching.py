@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.files.blinding import is_blind, unblinded
 from dreamcoder.files.coded.code_columns import holds_codes
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.layout.tables import read_table
@@ -43,7 +44,12 @@ def make_pairs(gold: Sequence[CodedDream], predicted: Sequence[CodedDream]) -> l
     merged = any(coding.scheme == MERGED for coding in made)
     empty = Coding(dict.fromkeys(names, ()), MERGED if merged else FULL)
     return [
-        Pair(ours.dream, ours.coding, theirs.coding or empty, bool(theirs.coding))
+        Pair(
+            (theirs if is_blind(ours.dream) else ours).dream,
+            ours.coding,
+            theirs.coding or empty,
+            bool(theirs.coding),
+        )
         for ours, theirs in zip(gold, predicted, strict=True)
         if ours.coding
     ]
@@ -109,8 +115,10 @@ def match(gold: Sequence[CodedDream], others: Sequence[CodedDream]) -> dict[int,
     """The place in `others` of each gold row that has a partner.
 
     Series and id decide where they are unique and the reports don't contradict them. Default
-    series and ids only say where a row stood in its file, so there the text decides.
+    series and ids only say where a row stood in its file, so there the text decides. The key of
+    a blind sample's row stands for its series and id.
     """
+    gold, others = unblinded(gold, others), unblinded(others, gold)
     sides = [row.dream for row in gold], [row.dream for row in others]
     texts = [[d.text.strip() and fingerprint(d.text) for d in side] for side in sides]
     # A file's name says nothing of the dreamer, and Excel drops the zeros of an id in a CSV file.

@@ -3,16 +3,15 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.coded.code_columns import earlier_events
+from dreamcoder.files.coded.code_columns import STATUS
 from dreamcoder.files.formats.table import cell_text
-from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.files.layout.names import find_name, has_role
-from dreamcoder.records import CodedDream, Dream, carried_columns
+from dreamcoder.records import CHECKED, SKIPPED, CodedDream, Dream, carried_columns
 from dreamcoder.screening import skip_reason
 
 T = TypeVar("T")
@@ -41,11 +40,33 @@ def draw(items: Sequence[T], size: int, seed: int) -> list[T]:
     return [items[place] for place in sorted(places)]
 
 
+def _earlier_state(dream: Dream) -> str:
+    """The state that a row had, where the input is a coded table that is read as reports."""
+    status = STATUS.match(cell_text(dream.columns.get("input_status")))
+    return status[1].lower() if status and "input_characters" in dream.columns else ""
+
+
+def is_coded(dream: Dream) -> bool:
+    """Whether a report comes from a row of a coded table that a model or a person has worked on."""
+    if {"input_evidence", "input_scheme"} <= dream.columns.keys():
+        return any(dream.columns.get(f"input_{n}") for n in ("characters", "emotions", "status"))
+    return _earlier_state(dream) == CHECKED
+
+
+def holding_reports(dreams: Sequence[Dream], *, screen: bool) -> list[Dream]:
+    """The rows that count as dreams, or will once they are coded."""
+    return [
+        dream
+        for dream in dreams
+        if (state := _earlier_state(dream)) != SKIPPED
+        if not skip_reason(dream.text, screen and not state)
+    ]
+
+
 def sample(
-    dreams: list[Dream], size: int, seed: int, note: Note, by: Sequence[str] = ()
+    reports: list[Dream], size: int, seed: int, note: Note, by: Sequence[str] = ()
 ) -> list[Dream]:
-    """A sample of the rows that hold a report, spread evenly over the groups of `by`."""
-    reports = [dream for dream in dreams if not skip_reason(dream.text)]
+    """A sample that is spread evenly over the groups of `by`."""
     if not reports:
         raise DreamcoderError("No row holds a report to sample. Check --text-column.")
     keys = sample_groups(reports, by, "--by")
@@ -88,36 +109,25 @@ def drawn_by(dreams: Sequence[Dream]) -> list[str]:
     return list(dict.fromkeys(name for cell in cells if cell for name in cell.split(_AND)))
 
 
-def _with_columns(rows: Sequence[CodedDream], names: Sequence[str]) -> list[CodedDream]:
+def with_columns(rows: Sequence[CodedDream], names: Collection[str]) -> list[CodedDream]:
     def narrowed(dream: Dream) -> Dream:
-        return replace(dream, columns={n: dream.columns[n] for n in names if n in dream.columns})
+        return replace(dream, columns={n: c for n, c in dream.columns.items() if n in names})
 
     return [replace(row, dream=narrowed(row.dream)) for row in rows]
 
 
-def keep_columns(rows: list[CodedDream], wanted: Sequence[str] | None) -> list[CodedDream]:
-    """Each of `wanted` is a column's name, several with commas between them, or "none"."""
-    if not wanted:
-        return rows
+def named_columns(rows: Sequence[CodedDream], wanted: Sequence[str]) -> set[str]:
+    """What --keep-columns names: each of `wanted` is a name, several with commas, or "none"."""
     known, kept = carried_columns(rows), {DRAWN_BY}
     for entry in wanted:
         for name in [entry] if entry in known else map(str.strip, entry.split(",")):
             if found := find_name(known, name) or find_name(known, f"input_{name}"):
                 kept.add(found)
-            elif name.lower() not in ("none", "") and not has_role(name, "text", "series", "id"):
+            elif roles := {role for role in ("text", "series", "id") if has_role(name, role)}:
+                kept |= roles
+            elif name.lower() not in ("none", ""):
                 raise DreamcoderError(
                     f"There is no column '{name}' for --keep-columns. Beside the series, id and "
-                    f"text, which are always kept, there are: {listing(known, 30) or 'none'}."
+                    f"text there are: {listing(known, 30) or 'none'}."
                 )
-    return _with_columns(rows, [name for name in known if name in kept])
-
-
-def blind(rows: list[CodedDream], note: Note) -> list[CodedDream]:
-    """The rows without an earlier coding of them, which would sway a person who codes them."""
-    known = carried_columns(rows)
-    if not any(name.casefold() in ("input_characters", "input_evidence") for name in known):
-        return rows
-    earlier = [n for n in known if n.casefold() in {f"input_{own}" for own in CONTRACT[3:]}]
-    earlier += earlier_events(rows)
-    note(f"Left out, so that the coding is blind: {listing(earlier)}.")
-    return _with_columns(rows, [name for name in known if name not in earlier])
+    return kept

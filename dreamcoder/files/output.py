@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,10 +37,16 @@ def check_output(
             path.open("r+b").close()
         if not path.parent.is_dir():
             raise DreamcoderError(f"There is no folder {path.parent}. Create it first.")
-        tempfile.TemporaryFile(dir=path.parent).close()
+        # Not `tempfile`: on Windows it tries name after name in a folder that can't be written.
+        (probe := _draft(path)).touch()
+        probe.unlink()
     except OSError as error:
         raise cannot_write(path, error) from error
     (_must_be_new.discard if force else _must_be_new.add)(path.resolve())
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{path.stem[:50]}.{secrets.token_hex(4)}.draft{path.suffix}")
 
 
 def cannot_write(path: Path, error: OSError) -> DreamcoderError:
@@ -55,7 +60,7 @@ def cannot_write(path: Path, error: OSError) -> DreamcoderError:
 def atomically(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` once it is complete."""
     path = path.resolve()
-    draft = path.with_name(f".{path.stem[:60]}.{secrets.token_hex(4)}.draft{path.suffix}")
+    draft = _draft(path)
     try:
         if path.exists():
             draft.touch()

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -27,7 +27,7 @@ def text_output(path: Path) -> Iterator[TextIO]:
     if path != STDOUT:
         # Excel needs the byte-order mark to read a CSV file as UTF-8.
         encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
-        with atomically(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+        with atomically(path) as draft, draft.open("w", -1, encoding, "replace", "") as file:
             yield file
         return
     if sys.stdout.isatty():
@@ -35,26 +35,31 @@ def text_output(path: Path) -> Iterator[TextIO]:
         sys.stdout.write(printable(held.getvalue(), keep="\n"))
         return
     sys.stdout.flush()
-    stream = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
+    stream = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", errors="replace", newline="")
     try:
         yield stream
     finally:
         stream.detach().flush()
 
 
-def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def save_table(
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    hidden: Collection[str] = (),
+) -> None:
     if is_workbook(path):
-        write_workbook(path, [Sheet("Table", header, list(rows))])
+        write_workbook(path, [Sheet("Table", header, list(rows), hidden=hidden)])
         return
     with text_output(path) as stream:
         write_csv(stream, header, rows)
 
 
-def save_coded_table(path: Path, coded: Sequence[CodedDream]) -> None:
+def save_coded_table(path: Path, coded: Sequence[CodedDream], *, optional: bool = True) -> None:
     """The coded table alone. `reports.saving` gives a workbook its further sheets."""
     if path.suffix.lower() == ".jsonl":
         with text_output(path) as stream:
             write_jsonl(stream, json_records(coded))
     else:
-        header = table_header(coded)
+        header = table_header(coded, optional=optional)
         save_table(path, header, table_rows(coded, header))

@@ -4,18 +4,23 @@ from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, Category, Words
 from dreamcoder.scheme.notation import NOT_CODED, how_to_type
 
+BRING_BACK = (
+    "If one is a dream, clear its status and run: "
+    "dreamcoder annotate FILE --only-uncoded -o NEW.xlsx"
+)
 _STATUSES = {
     "ok": "Coded by the model, with no doubt raised. It can still be wrong.",
     "review: ...": "Coded, but worth a look first (yellow). Counted in the statistics.",
     "checked": "Type this once you have verified a row. Only such rows serve to train or evaluate.",
-    "skipped: ...": "Not coded (grey), and in no statistic. To code it yourself, type 'checked'.",
+    "skipped: ...": f"Not coded (grey), and in no statistic. {BRING_BACK}. "
+    "Or code it yourself, and type 'checked'.",
 }
 _WHO = "D is the dreamer, Q someone unidentified, and D+1FKA two together."
 _EMPTY = f"In a coded row, an empty cell means none. Type '{NOT_CODED}' if you didn't look."
 
 
 def _spelt(symbols: Words) -> str:
-    return ", ".join(f"{symbol} {word}" for symbol, word in symbols.items())
+    return ", ".join(f"{symbol} {word}" for symbol, word in symbols.items() if symbol)
 
 
 def _symbols(category: Category) -> dict[str, str]:
@@ -34,11 +39,16 @@ def typing_note(category: Category) -> str:
     return "\n".join([*_how(category), *([_WHO] if category.parties else []), _EMPTY])
 
 
-def legend() -> dict[str, object]:
+def status_note() -> str:
+    return "\n".join(f"{status}  {meaning}" for status, meaning in _STATUSES.items())
+
+
+def legend(*, optional: bool = True) -> dict[str, object]:
+    shown = [category for category in CATEGORIES.values() if optional or not category.optional]
     return {
         "How to correct": f"Retype the codes on the Dreams sheet. {_EMPTY}",
         "Who": _WHO,
-        **{f"Legend: {c.label}": "\n".join(_how(c)) for c in CATEGORIES.values()},
+        **{f"Legend: {c.label}": "\n".join(_how(c)) for c in shown},
         "Confidence": "From 0 to 1: the model's probability for the whole row, or for one code.",
         **{f"Status {status}": meaning for status, meaning in _STATUSES.items()},
     }

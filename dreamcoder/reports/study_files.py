@@ -1,22 +1,26 @@
 """The files that `stats` reads and writes."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dreamcoder import __version__
 from dreamcoder.analysis import tables
-from dreamcoder.analysis.comparison import RESAMPLES
+from dreamcoder.analysis.corpus import Condition
 from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
 from dreamcoder.analysis.study import Study
-from dreamcoder.errors import DreamcoderError, Note, listing, warning
+from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.files.blinding import unblinded
+from dreamcoder.files.choosing import named_columns
 from dreamcoder.files.formats.table import cell_text
-from dreamcoder.files.layout.sheets import read_about
 from dreamcoder.files.layout.tables import EXCEL
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
+from dreamcoder.files.private_columns import EMAIL, hidden_columns, private_columns
 from dreamcoder.files.reading import distinct, read_coded
+from dreamcoder.files.updating import Original
 from dreamcoder.files.writing import is_workbook, save_table, text_output
 from dreamcoder.records import CodedDream
 from dreamcoder.reports import saving, workbook
@@ -54,9 +58,13 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
 
 
 def read_audit(
-    paths: Sequence[Path], files: Sequence[Path], options: ReadOptions, note: Note
+    paths: Sequence[Path],
+    files: Sequence[Path],
+    rows: Sequence[CodedDream],
+    options: ReadOptions,
+    note: Note,
 ) -> list[CodedDream]:
-    """The hand-coded samples of the coded `files`. Their columns are as `--blank` wrote them."""
+    """The hand-coded samples of the `rows` of the `files`. Their columns are as `--blank` wrote."""
     if {path.resolve() for path in paths} & {path.resolve() for path in files}:
         raise DreamcoderError(
             "The audit can't be the coded table itself: rows that someone checked are not a blind "
@@ -65,7 +73,7 @@ def read_audit(
     own = ReadOptions(
         encoding=options.encoding, input_scheme=options.input_scheme, empty_rows=options.empty_rows
     )
-    return read_coded(paths, own, note)
+    return unblinded(read_coded(paths, own, note), rows)
 
 
 def _is_json(path: Path, as_json: bool) -> bool:
@@ -94,16 +102,48 @@ def chosen_names(study: Study, most: int) -> list[list[object]]:
     return frequent_names((study.corpus.rows[place] for place in places), most)
 
 
-def save_listing(path: Path, study: Study, per: str | None, *, as_json: bool) -> None:
-    """The counts per dream or dreamer; with no `per`, the frequent names."""
-    if per:
-        header, rows = tables.tidy(study, per)
-    else:
-        header, rows = list(NAME_COLUMNS), iter(chosen_names(study, workbook.NAMES_PER_SERIES))
+def save_names(path: Path, study: Study, *, as_json: bool) -> None:
+    _save_listing(path, NAME_COLUMNS, chosen_names(study, workbook.NAMES_PER_SERIES), as_json)
+
+
+def save_counts(
+    path: Path, study: Study, per: str, keep: Sequence[str], note: Note, *, as_json: bool
+) -> None:
+    """The counts per dream or dreamer, without the private columns that `keep` doesn't name."""
+    rows = study.corpus.rows
+    kept = named_columns(rows, keep)
+    private = {n: why for n, why in private_columns(rows, study.dreamers).items() if n not in kept}
+    if private:
+        named = listing((f"{name} ({why})" for name, why in private.items()), len(private))
+        note(f"Left out as private: {named}. --keep-columns brings any back.")
+    corpus = copy(study.corpus)
+    corpus.carried = [name for name in corpus.carried if name not in private]
+    header, lines = tables.tidy(replace(study, corpus=corpus), per)
+    table = list(lines)
+    # The rows still need names, so private ones give way to numbers.
+    secret = [set(corpus.values(name)) for name in private]
+    for place, name in enumerate(header[: header.index("dreams")]):
+        cells = dict.fromkeys(cell_text(line[place]) for line in table)
+        from_private = name == "dreamer" and set(study.dreamers) in secret
+        if name not in kept and (from_private or any(map(EMAIL.search, cells))):
+            note(f"The private values of '{name}' are replaced by numbers.")
+            numbers = {cell: number for number, cell in enumerate(cells, 1)}
+            for line in table:
+                line[place] = numbers[cell_text(line[place])]
+    _save_listing(path, header, table, as_json, hidden_columns(rows))
+
+
+def _save_listing(
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[list[object]],
+    as_json: bool,
+    hidden: Collection[str] = (),
+) -> None:
     if _is_json(path, as_json):
         _save_json(path, [dict(zip(header, row, strict=True)) for row in rows])
     else:
-        save_table(path, header, rows)
+        save_table(path, header, rows, hidden)
 
 
 @dataclass(frozen=True)
@@ -121,16 +161,19 @@ class Outputs:
         plot = self.plot
         return [plot, plot.with_name(f"{plot.stem}-distributions{plot.suffix}")] if plot else []
 
-    def check(self, files: Sequence[Path], others: Sequence[Path], *, force: bool) -> None:
-        """`files` are the coded tables, and `others` any further inputs."""
-        if self.path and is_workbook(self.path):
-            whole = not (self.listing or self.only_chosen)
-            saving.check_coded_output(self.path, files, others, force=force, in_place=whole)
-        elif self.path:
-            suffixes = ".xlsx", ".csv", ".json", *[_DOCUMENT] * (not self.listing)
-            check_output(self.path, suffixes, force=force, inputs=[*files, *others])
+    def check(
+        self, files: Sequence[Path], others: Sequence[Path], options: ReadOptions, *, force: bool
+    ) -> Original | None:
+        """`files` are the coded tables, `others` any further inputs. As `check_coded_output`."""
         for path in self.figures:
             check_output(path, _FIGURES, force=force)
+        if self.path and is_workbook(self.path):
+            whole = None if self.listing or self.only_chosen else options
+            return saving.check_coded_output(self.path, files, others, whole, force=force)
+        if self.path:
+            suffixes = ".xlsx", ".csv", ".json", *[_DOCUMENT] * (not self.listing)
+            check_output(self.path, suffixes, force=force, inputs=[*files, *others])
+        return None
 
 
 def save_figures(outputs: Outputs, study: Study) -> None:
@@ -147,37 +190,33 @@ def save_study(
     warnings: list[str],
     files: Sequence[Path],
     settings: Mapping[str, object],
-    note: Note,
+    original: Original | None,
 ) -> None:
     """`settings` are the command's options, for the record."""
     if not (path := outputs.path):
         return
-    earlier = read_about(files[0]) if len(files) == 1 and is_workbook(files[0]) else {}
-    about: dict[str, object] = {n: earlier[n] for n in workbook.CODING_LINES if n in earlier}
-    about |= {"Cast list": settings["cast"]} if settings.get("cast") else {}
+    about = workbook.coding_lines(files, whole=not outputs.only_chosen)
+    about |= {workbook.CAST_LIST: settings["cast"]} if settings.get("cast") else {}
     if path.suffix.lower() == _DOCUMENT:
         from dreamcoder.reports.document import write_document
 
-        write_document(path, study, warnings, cast="Cast list" in about, limit=outputs.plot_limit)
+        cast = workbook.CAST_LIST in about
+        write_document(path, study, warnings, cast=cast, limit=outputs.plot_limit)
         return
     if not is_workbook(path):
         save_statistics(path, study, warnings)
         return
     rows = study.chosen.rows if outputs.only_chosen else study.corpus.all_rows
+    if outputs.only_chosen:
+        # Files are named after dreamers, and a condition can name those whom it leaves out.
+        where = [c for c in study.choice.where if Condition.read(c, "--where").sign != "!="]
+        settings = {**settings, "where": where or None, "audit": "yes" if study.audit else None}
+    else:
+        about["Statistics of"] = ", ".join(file.name for file in files)
     about |= {
-        "Statistics of": ", ".join(file.name for file in files),
         "Coders": listing(dict.fromkeys(row.coders for row in rows if row.coder)),
         "Options": "; ".join(f"{k} = {cell_text(v)}" for k, v in settings.items() if v is not None),
-        "Resamples": RESAMPLES,
         **{f"Warning {number}": line for number, line in enumerate(warnings, 1)},
     }
     table = [table_sheet(study)] if len(study.summaries) <= MOST_GROUPS else []
-    workbook.write_coded_workbook(path, rows, study, about, table)
-    if others := len(rows) - len(study.chosen.rows):
-        note(
-            warning(
-                f"{path} holds all {len(rows):,} rows of the input with their reports, also "
-                f"the {others:,} that you didn't choose. Before you share it, write it with "
-                "--only-chosen."
-            )
-        )
+    saving.save_coded(path, rows, study, about, original, table)

@@ -1,13 +1,16 @@
 """Writing sheets to an .xlsx workbook, where text is always text."""
 
 import datetime as dt
+import io
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
@@ -15,6 +18,7 @@ from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.output import atomically
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_NOT_UNICODE = re.compile("[\ud800-\udfff]")
 _WIDEST, _LINE_HEIGHT = 60, 15
 _MOST_LINES = 27  # Excel's tallest row is 409 points.
 
@@ -24,7 +28,7 @@ class Sheet:
     """`heading` stands above the header. `marks` colours rows by how a column's text begins.
 
     `notes` show on pointing at a cell: each is under its row's index, None for the header, and
-    its column's name.
+    its column's name. `hidden` names columns.
     """
 
     title: str
@@ -37,16 +41,18 @@ class Sheet:
     frozen_columns: int = 0
     filtered: bool = True
     notes: Mapping[tuple[int | None, str], str] = field(default_factory=dict)
+    hidden: Collection[str] = ()
+    locked: bool = False
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """Control characters in the `_x000B_` form, which is how Excel itself stores them."""
-    return _ILLEGAL.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    return _ILLEGAL.sub(lambda match: f"_x{ord(match[0]):04X}_", _NOT_UNICODE.sub("\ufffd", text))
 
 
 def check_fits(place: str, cells: Iterable[object]) -> None:
     for text in map(cell_text, cells):
-        if len(text) > limits.EXCEL_CELL // 7 and len(_escaped(text)) > limits.EXCEL_CELL:
+        if len(text) > limits.EXCEL_CELL // 7 and len(escaped(text)) > limits.EXCEL_CELL:
             raise DreamcoderError(
                 f"{place} has a cell of {len(text):,} characters, and Excel holds "
                 f"{limits.EXCEL_CELL:,}. Write a .csv or .jsonl file instead, or shorten it."
@@ -54,19 +60,39 @@ def check_fits(place: str, cells: Iterable[object]) -> None:
 
 
 def write_workbook(path: Path, sheets: Sequence[Sheet]) -> None:
+    with atomically(path) as draft:
+        draft.write_bytes(as_workbook(sheets))
+
+
+def as_workbook(sheets: Sequence[Sheet]) -> bytes:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
+    from openpyxl.writer.excel import ExcelWriter
 
     for sheet in sheets:
         if len(sheet.rows) + 2 > limits.EXCEL_ROWS:
-            raise DreamcoderError(f"{path} would have too many rows for Excel. Write a .csv file.")
+            raise DreamcoderError(
+                f"Sheet '{sheet.title}' would have too many rows for Excel. Write a .csv file."
+            )
         for number, row in enumerate(sheet.rows, 2):
             check_fits(f"Sheet '{sheet.title}', row {number}", row)
-    with atomically(path) as draft:
-        book = Workbook(write_only=True)
-        book.properties.creator = "dreamcoder"
+    book: Any = Workbook(write_only=True)
+    book.properties.creator = "dreamcoder"
+    try:
         for sheet in sheets:
-            _fill(book.create_sheet(sheet.title), sheet)
-        book.save(draft)
+            _fill(page := book.create_sheet(sheet.title), sheet)
+            page.close()
+        with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).write_data()
+        return content.getvalue()
+    except SerialisationError as error:  # How lxml tells of a full disk.
+        raise OSError(f"the temporary folder has no room: {error}") from error
+    finally:
+        # openpyxl streams each sheet to a temporary file. Left open, that ends in a traceback.
+        for page in book.worksheets:
+            for stream in page._rows, page._writer:
+                with suppress(Exception):
+                    stream.close()
 
 
 def _widths(sheet: Sheet) -> list[int]:
@@ -98,6 +124,7 @@ def _fill(page: Any, sheet: Sheet) -> None:
     from openpyxl.formatting.rule import FormulaRule
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter as letter
+    from openpyxl.worksheet.protection import SheetProtection
 
     def style(**attributes: object) -> Any:
         cell = WriteOnlyCell(page)
@@ -112,7 +139,7 @@ def _fill(page: Any, sheet: Sheet) -> None:
             cell.comment = Comment(note, "dreamcoder", 40 + 20 * _lines(note, 55), 420)
         if isinstance(value, list | dict) or getattr(value, "tzinfo", None):
             value = cell_text(value)
-        cell.value = (_escaped(value) or None) if isinstance(value, str) else value
+        cell.value = (escaped(value) or None) if isinstance(value, str) else value
         if isinstance(value, str) and value:
             cell.data_type = "s"
             if value[0] in "=+-@":
@@ -122,18 +149,23 @@ def _fill(page: Any, sheet: Sheet) -> None:
         return cell
 
     top = 2 if sheet.heading else 1
-    widths, last = _widths(sheet), f"{letter(len(sheet.header))}{top + max(len(sheet.rows), 1)}"
+    widths, last = _widths(sheet), letter(len(sheet.header))
     for index, width in enumerate(widths, 1):
         page.column_dimensions[letter(index)].width = width
+        page.column_dimensions[letter(index)].hidden = sheet.header[index - 1] in sheet.hidden
+    if sheet.locked:
+        page.protection = SheetProtection(
+            sheet=True, autoFilter=False, formatColumns=False, formatRows=False
+        )
     page.freeze_panes = f"{letter(sheet.frozen_columns + 1)}{top + 1}"
     if sheet.filtered:
-        page.auto_filter.ref = f"A{top}:{last}"
+        page.auto_filter.ref = f"A{top}:{last}{top + max(len(sheet.rows), 1)}"
     for (column, start), colour in sheet.marks.items():
         watched = f"${letter(sheet.header.index(column) + 1)}{top + 1}"
         rule = FormulaRule(
             formula=[f'LEFT({watched},{len(start)})="{start}"'], fill=PatternFill(bgColor=colour)
         )
-        page.conditional_formatting.add(f"A{top + 1}:{last}", rule)
+        page.conditional_formatting.add(f"A{top + 1}:{last}{limits.EXCEL_ROWS}", rule)
 
     if sheet.heading:
         page.append([styled(sheet.heading, style(font=Font(name="Calibri", size=11, italic=True)))])

@@ -1,0 +1,114 @@
+"""Writing coded rows into the workbook that they were read from, keeping everything else."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.coded.code_columns import event_names, holds_codes, record_columns
+from dreamcoder.files.coded.coded_table import table_header, table_rows
+from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
+from dreamcoder.files.formats.excel_cells import set_cells, take_in
+from dreamcoder.files.formats.excel_package import Package
+from dreamcoder.files.formats.excel_writer import Sheet, as_workbook
+from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.layout.columns import CONTRACT, carried_names, named
+from dreamcoder.files.layout.names import normal
+from dreamcoder.files.layout.sheets import RECORD_SHEET
+from dreamcoder.files.layout.tables import read_table
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.output import atomically
+from dreamcoder.files.own_sheets import derived_titles, titles_for
+from dreamcoder.records import CHECKED, CodedDream, carried_columns
+from dreamcoder.scheme.categories import OPTIONAL
+
+
+class Original:
+    """A user's workbook. Make this before its rows are read, so that a later change is noticed."""
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path, self._options, self._content = path, options, path.read_bytes()
+
+    def unlocked(self) -> list[str]:
+        """Our sheets that a user can type on."""
+        book = Package(self._content)
+        return [title for title in derived_titles(self.path) if not book.is_locked(title)]
+
+    def write(self, target: Path, rows: Sequence[CodedDream], sheets: Sequence[Sheet] = ()) -> None:
+        """Saves the workbook as `target`, which may be its own name, with the codes of `rows`.
+
+        `rows` are all that were read from it, in order. Only the cells that differ are written.
+        Each of `sheets` replaces our earlier sheet of that title, and never a user's.
+        """
+        if self.path.read_bytes() != self._content:
+            raise DreamcoderError(f"{self.path} was changed during this run. Run it again.")
+        book = Package(self._content)
+        table = read_table(self.path, self._options, promise=holds_codes)
+        changes: dict[int, dict[int, object]] = defaultdict(dict)
+        for number, place, value in _changes(table, rows, self._options):
+            changes[number][place + 1] = value
+        labels = {column: str(label) for column, label in changes.get(table.header_row, {}).items()}
+        set_cells(book, table.sheet, changes, table.header_row)
+        take_in(book, table.sheet, table.header_row, table.rows[-1][0], labels)
+        theirs = {title.casefold() for title in book.sheets.keys() - derived_titles(self.path)}
+
+        def placed(sheet: Sheet) -> Sheet:
+            titles = [title for title in titles_for(sheet.title) if title.casefold() not in theirs]
+            if not titles:
+                taken = titles_for(sheet.title)[-1]
+                raise DreamcoderError(f"Give your sheet '{taken}' in {self.path} another name.")
+            title = max(titles, key=book.sheets.__contains__)
+            heading = sheet.heading.replace(RECORD_SHEET, table.sheet, 1)
+            return replace(sheet, title=title, heading=heading)
+
+        with atomically(target) as draft:
+            if sheets:
+                book.take_sheets(Package(as_workbook([*map(placed, sheets)])))
+            draft.write_bytes(book.content())
+        if target.samefile(self.path):
+            self._content = target.read_bytes()
+
+
+def _changes(
+    table: Table, rows: Sequence[CodedDream], options: ReadOptions
+) -> Iterator[tuple[int, int, object]]:
+    """The row, the column from 0 and the new value of each cell that has to change."""
+    places = dict(zip(table.header, table.places, strict=True))
+    record = record_columns(table, options, lambda _: None)
+    names = {name: name for name in CONTRACT[3:]} | event_names(carried_columns(rows))
+    header = table_header(rows)
+    cells = dict(zip(header, zip(*table_rows(rows, header), strict=True), strict=True))
+    numbers, end = [number for number, _ in table.rows], max(table.places)
+    coded_now = any(row.typed is None for row in rows)
+    unused = set(OPTIONAL) - {name for row in rows if row.coding for name in row.coding.codes}
+    checked = any(row.state == CHECKED for row in rows)
+    for role, name in names.items():
+        if role in record:
+            # Codes that were spread over several columns are gathered in the first.
+            own = [record[role]]
+            if record[role] not in places:
+                given = getattr(options, f"{role}_column").split(",")
+                own = [named(table, part.strip(), role) for part in given]
+            olds = table.column(record[role])
+            for number, row, old, new in zip(numbers, rows, olds, cells[name], strict=True):
+                if _differs(role, row, old, new):
+                    yield from ((number, places[n], new if n == own[0] else None) for n in own)
+        elif (coded_now and role not in unused) or (checked and role == "status"):
+            for other, renamed in carried_names(list(places)).items():
+                if other.casefold() == role != renamed.casefold():
+                    yield table.header_row, places[other], renamed
+            # Beyond our last column, only the prefix tells an optional category from the user's.
+            prefix = "hvdc_" if role in OPTIONAL and EVENT_EVIDENCE in record else ""
+            yield table.header_row, (end := end + 1), prefix + name
+            yield from (
+                (number, end, new) for number, new in zip(numbers, cells[name], strict=True)
+            )
+
+
+def _differs(role: str, row: CodedDream, old: object, new: object) -> bool:
+    if role in ("confidence", "scheme") and row.typed is not None:
+        return False
+    if role == "status":
+        return normal(cell_text(old)) != normal(cell_text(new))
+    return cell_text(old).strip() != cell_text(new).strip()
