@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from dreamcoder.analysis.audit import HARD_TO_MISS
-from dreamcoder.analysis.comparison import sampling_dispersion, score_interval
+from dreamcoder.analysis.comparison import readings, score_interval, widest_interval
 from dreamcoder.analysis.correction import correct
 from dreamcoder.analysis.counts import Counts, count
 from dreamcoder.analysis.measures import INDICATORS, PER_DREAM, PLACE
@@ -55,9 +55,10 @@ def trial(
     )
 
     truth, value = top.sum(0) / bottom.sum(0), found.numerator / found.denominator
-    sampling = sampling_dispersion(value, found.error, found.denominator, IS_RATE)
+    sampling = readings(value, found.error, found.error_freedom, found.denominator, IS_RATE)
     own = found.dispersion, found.freedom
-    low, high = score_interval(value, [(sampling, found.units - 1), own], IS_RATE)
+    ways = [[way, (found.dispersion, np.minimum(found.freedom, way[1]))] for way in sampling]
+    low, high = widest_interval(value, ways, IS_RATE)
     own_low, own_high = score_interval(value, [(0, 1), own], IS_RATE)
 
     # The sample alone is given the benefit of the doubt: its dreams count as independent.
@@ -65,8 +66,8 @@ def trial(
     alone = hand.numerators.sum(1) / total
     squares = ((hand.numerators - alone[:, None] * hand.denominators) ** 2).sum(1)
     error = np.sqrt(squares * units / (units - 1)) / total
-    dispersion = sampling_dispersion(alone, error, total, IS_RATE)
-    alone_low, alone_high = score_interval(alone, [(dispersion, units - 1)], IS_RATE)
+    ways = [[way] for way in readings(alone, error, units - 1, total, IS_RATE)]
+    alone_low, alone_high = widest_interval(alone, ways, IS_RATE)
 
     def off(share: np.ndarray) -> np.ndarray:
         """h against the human coders, or for a rate the log of the ratio."""

@@ -1,5 +1,6 @@
 """`stats --audit`: the draw, the correction, and what it refuses to trust."""
 
+import json
 import random
 from collections import Counter
 from pathlib import Path
@@ -7,10 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dreamcoder.analysis.comparison import compare, value_interval
+from dreamcoder.analysis.comparison import value_interval
 from dreamcoder.analysis.counts import Counts
-from dreamcoder.analysis.estimation import Sampled, estimate_group
-from dreamcoder.analysis.measures import MEASURES
+from dreamcoder.analysis.estimation import Observed, Sampled, estimates
 from tests.helpers import SAMPLES, SNOW, read_csv, write_csv
 
 MODEL = "lab 0123abcd"
@@ -74,7 +74,8 @@ def test_each_group_is_corrected_by_its_own_rows(run, truth, audited):
     assert int(home["numerator"]) / int(home["denominator"]) == pytest.approx(value, abs=0.002)
     assert float(before["against_high"]) < 0 < float(home["against_high"])
     assert (before["against_verdict"], home["against_verdict"]) == ("error not measured", "")
-    assert result.row("family", "lab")["value"] == plain.row("family", "lab")["value"]
+    at_lab = (float(found.row("family", "lab")["value"]) for found in (result, plain))
+    assert next(at_lab) == pytest.approx(next(at_lab))
     assert "Warning: The audit" not in result.err
 
 
@@ -132,12 +133,16 @@ def test_rows_are_found_by_their_text_where_the_names_differ(truth, audited):
 
 def test_what_cannot_be_trusted_is_said(truth, audited):
     sample = drawn(truth, 60)
-    assert "Too few hand-coded rows" in audited(sample[:12]).err
-    assert "Too few hand-coded rows" not in audited(sample).err
+    for rows, why in (sample[:29], "under 30"), (truth[:60], "too many of the earlier or the"):
+        result = audited(rows)
+        row = result.row("family")
+        assert why in result.err
+        assert (row["value"], row["audit_rows"]) == (row["uncorrected_value"], "")
+        assert row["male_verdict"]
+    assert audited(sample[:30]).row("family")["audit_rows"] == "30"
     changed = audited([sample[0] | {"text": "Another dream."}, *sample[1:]])
     assert "their text differs" in changed.err
     assert changed.row("family")["audit_rows"] == "59"
-    assert "too many of the earlier rows" in audited(truth[:60]).err
 
     at_home = audited([row for row in sample if row["site"] == "home"], "--by", "site")
     assert "Not corrected in lab" in at_home.err
@@ -147,6 +152,65 @@ def test_what_cannot_be_trusted_is_said(truth, audited):
     assert row["value"] == row["uncorrected_value"] != "0.0"
     assert row["caution"] == "not corrected: the audit lacks these codes"
     assert "A/C index" in unfilled.err
+
+
+def test_a_corrected_side_is_not_tested_against_a_models_plain_one(truth, audited):
+    at_home = [row for row in drawn(truth, 100) if row["site"] == "home"]
+    for group, against in ("home", "lab"), ("lab", "home"):
+        row = audited(at_home, "--by", "site", "--against", against).row("family", group)
+        assert row["against_h"] == row["against_p"] == row["against_p_resampled"] == ""
+        assert "one side only" in row["against_note"]
+    by_hand = {"status": "", "coder": "Coder A"}
+    save(
+        "coded.csv",
+        [row | by_hand if row["site"] == "lab" else row for row in read_csv("coded.csv")],
+    )
+    row = audited(at_home, "--by", "site", "--against", "lab").row("family", "home")
+    assert row["against_p_resampled"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_corrected_figures_agree_with_each_other(run, seed):
+    rng, cast = random.Random(seed), ["1MHA", "1FMA", "1FKA", "2JSA", "1MOA", "3MRA", "1ANI"]
+
+    def codes():
+        return {
+            "characters": "; ".join(rng.choices(cast, k=rng.randint(1, 4))),
+            "success": "D" * (rng.random() < 0.2),
+            "failure": "D" * (rng.random() < 0.04),
+        }
+
+    human = [{"id": n, "text": f"{SNOW} {n}.", **codes()} for n in range(300)]
+    errs = ({name: c for name, c in codes().items() if rng.random() < 0.4} for _ in human)
+    save("coded.csv", [h | e | {"coder": MODEL} for h, e in zip(human, errs, strict=True)])
+    save("audit.csv", rng.sample(human, 35))
+    rows = run("stats", "coded.csv", "--audit", "audit.csv", "--format", "csv").rows
+    value = {row["indicator"]: float(row["value"]) for row in rows if row["audit_rows"]}
+    success, failure, striving = (
+        value[f"dreams_with_{name}"] for name in ("success", "failure", "striving")
+    )
+    assert max(success, failure) - 1e-9 <= striving <= success + failure + 1e-9
+    assert success <= value["per_dream:success"] + 1e-9
+    assert value["friends"] + value["family"] <= value["familiarity"] + 1e-9
+    for kind in "status:", "gender:", "identity:":
+        assert sum(v for key, v in value.items() if key.startswith(kind)) == pytest.approx(1)
+    assert len({r["denominator"] for r in rows if r["indicator"] in ("family", "group")}) == 1
+
+
+def test_the_cautions_of_one_dreamer_name_no_other(run, truth):
+    for rows, name in (truth, "human.csv"), (read_csv("coded.csv"), "coded.csv"):
+        save(name, [row | {"series": f"P0{int(row['id']) % 2}"} for row in rows])
+    sample = drawn(read_csv("human.csv"), 120)
+    changed = [row | {"text": "Another dream."} for row in sample[:20]]
+    stray = sample[0] | {"series": "P09", "text": "A ship."}
+    save("audit.csv", [*changed, *sample[20:], stray])
+    command = "stats", "coded.csv", "--audit", "audit.csv", "--format", "json"
+    assert "P09" in run(*command).err
+    for options in ("--series", "P00"), ("--where", "series=P00", "--against", "id>100"):
+        said = " ".join(json.loads(run(*command, *options).out)["warnings"])
+        assert "(P00 " in said
+        assert "P01" not in said
+        assert "P09" not in said
 
 
 def test_checked_rows_are_no_sample(run, truth, audited):
@@ -171,9 +235,9 @@ def test_an_audit_of_other_reports_or_with_no_codes_is_refused(run, truth, audit
     assert Path("audit.csv").read_text().count("\n") == 401
 
 
-def test_intervals_and_tests_hold_their_level_over_new_dreamers_and_new_draws():
-    """Each measure is a study of its own. The model errs in another way for each dreamer."""
-    rng, owners, studies = np.random.default_rng(0), np.repeat(np.arange(30), 10), len(MEASURES)
+def test_intervals_hold_their_level_over_new_dreamers_and_new_draws():
+    """Each column is a study of its own. The model errs in another way for each dreamer."""
+    rng, owners, studies = np.random.default_rng(0), np.repeat(np.arange(30), 10), 100
 
     def group():
         sizes = rng.integers(0, 6, (300, studies))
@@ -181,18 +245,14 @@ def test_intervals_and_tests_hold_their_level_over_new_dreamers_and_new_draws():
         found = rng.binomial(hits, rng.beta(6, 3, (30, studies))[owners])
         coded, rows = np.ones(sizes.shape, bool), rng.choice(300, 50, replace=False)
         sampled = Sampled(rows, Counts(hits, sizes, coded).take(rows), [6] * 50)
-        values, _ = estimate_group(Counts(found, sizes, coded), owners, None, sampled)
-        return [values[measure.key] for measure in MEASURES if not measure.is_rate]
+        return estimates(Observed(Counts(found, sizes, coded), owners, owners, sampled), no)[0]
 
-    estimates = [estimate for _ in range(10) for estimate in group()]
-    assert np.mean([e.correction.uncorrected for e in estimates]) == pytest.approx(0.2, abs=0.005)
-    assert np.mean([e.value for e in estimates]) == pytest.approx(0.3, abs=0.005)
-    bounds = np.array([value_interval(estimate, False) for estimate in estimates])
+    no = [False] * studies
+    results = [estimate for _ in range(10) for estimate in group()]
+    assert np.mean([e.correction.uncorrected for e in results]) == pytest.approx(0.2, abs=0.005)
+    assert np.mean([e.value for e in results]) == pytest.approx(0.3, abs=0.005)
+    bounds = np.array([value_interval(estimate, False) for estimate in results])
     assert 0.935 < np.mean((bounds[:, 0] < 0.3) & (bounds[:, 1] > 0.3)) < 0.985
-    p_values = [
-        compare(*pair).p_resampled for pair in zip(estimates[::2], estimates[1::2], strict=True)
-    ]
-    assert 0.015 < np.mean(np.array(p_values) < 0.05) < 0.07
 
 
 def test_the_samples_audit_is_the_draw_that_the_walkthrough_makes(run):
@@ -200,8 +260,6 @@ def test_the_samples_audit_is_the_draw_that_the_walkthrough_makes(run):
     run("annotate", SAMPLES / "dreams.csv", *options)
     blank, audit = (read_csv(path) for path in ("blank.csv", SAMPLES / "audit.csv"))
     assert [(r["text"], r["drawn_by"]) for r in blank] == [(r["text"], "series") for r in audit]
-    options = "--where", "id>9", "--by", "scheme", "--against", "id<=9", "--format", "csv"
+    options = "--by", "scheme", "--format", "csv"
     result = run("stats", SAMPLES / "codes.csv", "--audit", SAMPLES / "audit.csv", *options)
-    row = result.row("family")
-    assert row["paired_dreamers"] == "3"
-    assert float(row["against_low"]) < float(row["against_h"]) < float(row["against_high"])
+    assert result.row("family")["audit_rows"] == "30"

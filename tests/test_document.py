@@ -1,19 +1,22 @@
 """What goes into a paper: the document, and the same table on a sheet."""
 
+import shutil
 import zipfile
 
 import docx
 import openpyxl
 import pytest
 
+from dreamcoder.coders.folder import shipped_manifests
 from tests.helpers import SAMPLES, read_csv, read_sheet, write_csv
 
-OPTIONS = "--series", "emma", "--where", "year>=2024", "--audit", SAMPLES / "audit.csv"
+OPTIONS = "--series", "emma", "--where", "year>=2024", "--audit", "audit.csv"
 
 
 @pytest.fixture
 def coded(run):
-    """The samples as a model might code them: it finds no husband."""
+    """The samples as a model might code them: it finds no husband. All are audited."""
+    shutil.copy(SAMPLES / "codes.csv", "audit.csv")
     rows = [row | {"coder": "lab 0123abcd"} for row in read_csv(SAMPLES / "codes.csv")]
     cells = ([cell.replace("1MHA", "1MKA") for cell in row.values()] for row in rows)
     return write_csv("coded.csv", [list(rows[0]), *cells])
@@ -40,10 +43,11 @@ def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded)
         "We analysed 24 dream reports",
         "35 of other series",
         "lab 0123abcd coded 24 reports",
-        "sample of 10 reports",
+        "sample of 24 reports",
         "100% for emotions",
         "Prediction-powered inference. Science",
-        "Too few hand-coded rows",
+        "Small samples",
+        "Dreaming, 9, 115-137",
     ):
         assert words in text
     with zipfile.ZipFile("paper.docx") as archive:
@@ -54,6 +58,29 @@ def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded)
     sheet = list(openpyxl.load_workbook("paper.xlsx")["Paper table"].values)
     assert [tuple(header), tuple(family.values())] == [sheet[1], sheet[6]]
     assert "other sheets" not in run("stats", "paper.xlsx", "-o", "paper.xlsx", "--force").err
+
+
+def text_of(path):
+    return " ".join(paragraph.text for paragraph in docx.Document(path).paragraphs)
+
+
+def test_the_methods_count_the_reference_as_analysed(run):
+    run("stats", SAMPLES / "codes.csv", "--series", "emma", "--against", "id<5", "-o", "a.docx")
+    assert "Of the 59 rows in the data, 35 were left out" in text_of("a.docx")
+    options = "--where", "id>=9", "--against", "id<5", "--series", "emma", "-o", "b.docx"
+    run("stats", SAMPLES / "codes.csv", *options)
+    assert "We analysed 20 dream reports" in text_of("b.docx")
+    assert "39 were left out (35 of other series; 4 in none of the groups)" in text_of("b.docx")
+
+
+@pytest.mark.parametrize("model", shipped_manifests(), ids=lambda model: model.name)
+def test_the_methods_give_the_models_own_kind_and_its_f1_in_full_codes(run, model):
+    write_csv("t.csv", [["characters", "coder"], ["1FMA", model.coder], ["1MHA", model.coder]])
+    run("stats", "t.csv", "-o", "paper.docx")
+    text = text_of("paper.docx")
+    assert ("Cortal" in text) == ("14717-14728" in text) == (model.kind == "seq2seq")
+    f1 = model.full_scores.get("characters")
+    assert f"F1 is {f1:.0f} for characters (full codes)" in text if f1 else "F1" not in text
 
 
 def test_a_document_claims_nothing_that_was_not_done(run):

@@ -118,6 +118,26 @@ def test_a_weak_category_says_so_until_it_is_checked(run, lab):
     assert any(caution[1:] in str(row) for row in read_sheet("s.xlsx", "Paper table", 1))
 
 
+@pytest.mark.parametrize(
+    ("strict", "caution"),
+    [({"aggression": 26}, "(F1 26)"), ({}, "(not measured)"), ({"aggression": 60}, "")],
+)
+def test_who_did_what_is_reported_only_if_the_model_codes_it_well(run, lab, strict, caution):
+    error = {"h": 0, "low": -0.1, "high": 0.1, "series": {}}
+    changes = {"errors": dict.fromkeys(("aggressor", "physical_aggression"), error)}
+    changes |= {"scores": {"characters": 70, "aggression": 55}, "strict_scores": strict}
+    lab.adjusted(**changes).manifest.write(lab.path)
+    coded = [[n, "1MHA", "D 7> 1MHA", lab.manifest.coder] for n in range(100)]
+    write_csv("t.csv", [["id", "characters", "aggression", "coder"], *coded])
+    result = run("stats", "t.csv", "--model", "lab", "--format", "csv", "-o", "s.xlsx")
+    row, table = result.row("aggressor"), read_sheet("s.xlsx", "Paper table", 1)
+    assert row["caution"].partition("badly ")[2] == caution
+    assert row["male_verdict"] == ("inconclusive" if caution else "beyond model error")
+    assert bool(row["male_p_resampled"]) != bool(caution)
+    assert any(line["Indicator"] == "Aggressor" for line in table) != bool(caution)
+    assert result.row("physical_aggression")["male_verdict"] == "beyond model error"
+
+
 def test_the_shipped_errors_hold_for_the_shipped_model_alone(run):
     shipped = ModelFolder.open(FIRST_RELEASE).manifest
     assert list(shipped.errors) == [measure.key for measure in CORE]

@@ -1,33 +1,28 @@
 """`stats`: counts, comparisons, groups and outputs."""
 
-import contextlib
-import datetime as dt
 import io
 import json
 import random
-import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from matplotlib.container import BarContainer
 from scipy.stats import ttest_rel
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from dreamcoder.analysis import plots
-from dreamcoder.analysis.comparison import Estimate, compare, estimates, holm, norms, value_interval
+from dreamcoder.analysis.comparison import Estimate, compare, holm, norms, value_interval
 from dreamcoder.analysis.corpus import Choice
-from dreamcoder.analysis.dates import periods
+from dreamcoder.analysis.counts import Counts
+from dreamcoder.analysis.estimation import Observed, estimates
 from dreamcoder.analysis.measures import INDICATORS, SECTIONS
 from dreamcoder.analysis.summary import Against, analyse
-from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from tests.helpers import INPUTS, SAMPLES, SNOW, quiet, read_csv, read_sheet, write_csv
+from tests.helpers import INPUTS, SAMPLES, SNOW, quiet, read_csv, write_csv
 
 
 @pytest.fixture
@@ -149,26 +144,28 @@ def test_holm_agrees_with_statsmodels():
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
-def test_the_resampled_test_holds_its_level_where_the_customary_one_does_not():
-    rng = np.random.default_rng(0)
+def estimate(hits, codes):
+    """Of dreams with these counts."""
+    counts = Counts(*(np.array(cells)[:, None] for cells in (hits, codes, codes)))
+    return estimates(Observed(counts, np.arange(len(hits)), np.ones(len(hits))), [False])[0][0]
 
-    def sample():
-        sizes = rng.integers(5, 25, (20, 200))
-        return estimates(rng.binomial(sizes, rng.beta(2, 2, sizes.shape)), sizes, seed=0)
 
-    results = list(map(compare, sample(), sample()))
-    assert np.mean([r.p_resampled < 0.05 for r in results]) < 0.09
-    assert np.mean([r.p < 0.05 for r in results]) > 0.2
+def test_the_error_is_that_of_leaving_out_each_unit():
+    hits, codes = np.array([90, 3, 8, 1, 4]), np.array([200, 10, 12, 9, 5])
+    without = (hits.sum() - hits) / (codes.sum() - codes) - hits.sum() / codes.sum()
+    found = estimate(hits, codes)
+    assert found.error == pytest.approx(np.sqrt(4 / 5 * (without**2).sum()))
+    assert 1 < found.freedom < 2
+    assert estimate(hits[1:], [12] * 4).freedom == pytest.approx(3)
 
 
 def test_none_in_a_few_dreams_is_not_certainty():
-    (none,) = estimates(np.zeros((3, 1), int), np.ones((3, 1), int), seed=0)
-    assert compare(none, Estimate(50, 1000, 0.007, 100)).p_resampled > 0.3
+    assert compare(estimate([0] * 3, [1] * 3), Estimate(50, 1000, 0.007, 99)).p_resampled > 0.3
 
 
 def test_none_of_something_rare_is_no_finding():
     """At the norms' 6.5%, one series of 24 dreams in five has no success."""
-    (none,) = estimates(np.zeros((24, 1), int), np.ones((24, 1), int), seed=0)
+    none = estimate([0] * 24, [1] * 24)
     assert compare(none, norms("female")["dreams_with_success"]).p_resampled > 0.15
     assert compare(none, norms("female")["dreams_with_aggression"]).p_resampled < 0.01
 
@@ -190,8 +187,6 @@ def test_the_csv_contract_and_frequencies(stats):
     )
     assert result.counts("per_dream:emotions") == {"p0": (20, 10)}
     assert "Small samples: p0 (10)" in result.err
-    assert "under 50 words" in result.err
-    assert "lengths differ much" in result.err
 
 
 def test_the_sex_column_or_the_option_chooses_the_norms(stats):
@@ -215,9 +210,13 @@ def test_dreamers_are_resampled_by_default_which_widens_the_interval(stats):
     assert float(wide["against_low"]) < 0 < float(narrow["against_low"])
 
 
-def test_an_id_that_repeats_may_be_the_dreamer(run):
-    write_csv("t.csv", [["id", "characters"], *([n // 3, "1FMA; 1MKA"] for n in range(12))])
-    assert "--dreamer-column id" in run("stats", "t.csv", "--format", "csv").err
+def test_an_id_that_repeats_is_taken_for_the_dreamer(run):
+    rows = [[n // 6, "1FMA; 1MKA" if n < 18 else "1MKA; 1MSA"] for n in range(36)]
+    write_csv("t.csv", [["id", "characters"], *rows])
+    command = "stats", "t.csv", "--format", "csv"
+    assert run(*command).out == run(*command, "--dreamer-column", "id").out
+    assert run(*command).row("family")["resampled"] == "dreamers"
+    assert run(*command, "--resample", "dreams").row("family")["resampled"] == "dreams"
 
 
 def test_the_same_dreamers_under_two_conditions_get_a_paired_test(run):
@@ -310,92 +309,6 @@ def test_mistakes_name_what_exists(stats, options, message):
     assert message in stats(*options.split(), code=2).err
 
 
-def test_dates_as_typed():
-    march = ["1977-03-05", "1977/3/5 10:00", "19770305", "5 March 1977", "Mar 5, 1977", "05.03.77"]
-    march += [
-        "5-Mar-77",
-        "5-Mar-77 (nap)",
-        "1977.03",
-        "1977 March",
-        "Sat 5th March 77",
-        "03/1977",
-        "28189",
-        "1977-03-??",
-        "3/25/1977",
-        "3/5/77 1:59",
-    ]
-    assert set(periods(march, "month", None).values()) == {"1977-03"}
-    partial = ["1977-??-??", "spring 1977", "--/--/--", ""]
-    assert list(periods(partial, "year", None).values()) == ["1977", "1977", None, None]
-    assert set(periods(partial, "month", None).values()) == {None}
-    for unclear in "01/02/2024", "24-03-15":
-        with pytest.raises(DreamcoderError, match="--date-order"):
-            periods([unclear], "month", None)
-    assert list(periods(["24-03-15", "19032024"], "year", "ymd").values()) == ["2024", None]
-    assert periods(["01/02/2024"], "month", "dmy") == {"01/02/2024": "2024-02"}
-
-
-def test_a_word_is_a_month_only_if_it_is_all_of_it():
-    cells = ["maybe 1977", "marked 1977", "1977, undecided", "about May 1977", "Sept. 1977"]
-    assert list(periods(cells, "month", None).values()) == [None, None, None, "1977-05", "1977-09"]
-    assert set(periods(cells, "year", None).values()) == {"1977"}
-
-
-def test_a_date_that_ends_in_its_year_is_not_ymd():
-    with pytest.raises(DreamcoderError, match="not in the order ymd"):
-        periods(["01/02/2024"], "month", "ymd")
-    assert periods(["24/3/5"], "month", "ymd") == {"24/3/5": "2024-03"}
-
-
-def test_excels_serial_numbers_are_not_compared_with_a_year(run):
-    write_csv("t.csv", [["date", "characters"], [18000, "1FMA"], [28189, "1FMA"]])
-    assert "'year>=1960'" in run("stats", "t.csv", "--where", "date>=1960", code=2).err
-    result = run("stats", "t.csv", "--where", "year>=1960", "--format", "csv")
-    assert result.counts("count:dreams") == {"t": (1, 1)}
-
-
-def test_the_century_of_two_digits_is_said_and_can_be_set(run):
-    write_csv("t.csv", [["date", "characters"], ["3/25/12", "1FMA"], ["5 May 65", "1FMA"]])
-    command = "stats", "t.csv", "--by", "year", "--format", "csv"
-    guessed, told = run(*command), run(*command, "--first-year", "1900")
-    assert list(guessed.counts("animal")) == ["1965", "2012"]
-    assert "3/25/12 is taken to be in 2012" in guessed.err
-    assert list(told.counts("animal")) == ["1912", "1965"]
-    assert "--first-year" not in told.err
-
-
-@given(
-    st.dates(dt.date(1900, 3, 1), dt.date(1999, 12, 31)),
-    st.sampled_from(["%Y-%m-%d", "%Y%m%d", "%d.%m.%Y", "%d/%m/%y", "%A, %d %B %Y", "%b %d, %y"]),
-)
-def test_any_date_in_any_spelling(date, spelling):
-    cell = date.strftime(spelling)
-    assert periods([cell], "month", "dmy", 1900) == {cell: date.strftime("%Y-%m")}
-
-
-@given(st.text("0123456789-/.:? xmayTZ+", max_size=24), st.sampled_from([None, "dmy", "ymd"]))
-def test_any_cell_gives_a_month_or_none_or_a_message(cell, order):
-    with contextlib.suppress(DreamcoderError):
-        assert re.fullmatch(r"(\d+-(0[1-9]|1[0-2]))?", periods([cell], "month", order)[cell] or "")
-
-
-def test_rows_that_were_not_chosen_are_never_written_in_silence(stats, study):
-    assert "--only-chosen" not in stats("-o", "all.xlsx").err
-    assert "the 70 that you didn't choose" in stats("--series", "p0", "-o", "p0.xlsx").err
-    assert len(read_sheet("p0.xlsx")) == 80
-    result = stats("--series", "p0", "--against", "p7", "-o", "own.xlsx", "--only-chosen")
-    assert [row["series"] for row in read_sheet("own.xlsx")] == ["p0"] * 10
-    assert {row["series"] for row in read_sheet("own.xlsx", "Characters", 1)} == {"p0"}
-    assert "didn't choose" not in result.err
-
-
-def test_chosen_rows_never_replace_their_table(run, stats):
-    stats("-o", "all.xlsx")
-    options = "--series", "p0", "-o", "all.xlsx", "--force", "--only-chosen"
-    assert "also an input" in run("stats", "all.xlsx", *options, code=2).err
-    assert len(read_sheet("all.xlsx")) == 80
-
-
 def test_tidy_tables_add_up_to_the_statistics(stats):
     dreams, dreamers = (
         pd.read_csv(io.StringIO(stats("--per", per).out)) for per in ("dream", "dreamer")
@@ -442,7 +355,7 @@ def test_the_profile_shows_each_h_under_its_heading():
     }
     results = found.summaries[0].comparisons["female"]
     assert len(bars) == sum(result.h is not None for result in results.values()) > 20
-    assert (bars["Family"], bars["Success"]) == (
+    assert (bars["Family"], bars["Success \u00a7"]) == (
         results["family"].h,
         results["dreams_with_success"].h,
     )

@@ -1,8 +1,8 @@
-"""Comparing two samples: Cohen's h, the customary z, a resampled test, and Holm's correction."""
+"""Comparing two samples: Cohen's h, the customary z, a clustered test, and Holm's correction."""
 
 import csv
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,8 +17,11 @@ NORM_DREAMERS = 100
 _DRAWS_AT_ONCE = 2_000_000
 _LARGEST_LOG = 700
 _FEW_CODES = 5
+_TINY = 1e-7
 
 Floats = NDArray[np.float64]
+#: Variances, each with its degrees of freedom.
+Parts = Sequence[tuple[Any, Any]]
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,12 @@ class Correction:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A ratio of two sums, with its standard error from resampling `units` dreams or dreamers."""
+    """A ratio of two sums, with its standard error and the degrees of freedom of that."""
 
     numerator: float
     denominator: float
     error: float | None = None
-    units: int = 0
+    freedom: float = 0
     correction: Correction | None = None
 
     @property
@@ -59,7 +62,11 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Shares have `h`, `z` and `p`; rates have `ratio`. `low` and `high` bound whichever it is."""
+    """Shares have `h`, `z` and `p`; rates have `ratio`. `low` and `high` bound whichever it is.
+
+    `value` is the reference's. `compared` and `compared_with` are the values that the effect rests
+    on, and `note` says why they are not the plain ones, or why nothing was compared.
+    """
 
     value: float
     h: float | None = None
@@ -70,6 +77,9 @@ class Comparison:
     high: float | None = None
     p_resampled: float | None = None
     p_holm: float | None = None
+    compared: float | None = None
+    compared_with: float | None = None
+    note: str = ""
 
 
 @cache
@@ -81,7 +91,7 @@ def norms(sex: str) -> dict[str, Estimate]:
                 int(row["numerator"]),
                 int(row["denominator"]),
                 float(row["standard_error"]),
-                NORM_DREAMERS,
+                NORM_DREAMERS - 1,
             )
             for row in csv.DictReader(file)
             if row["series"] == f"norms-{sex[0]}"
@@ -112,25 +122,21 @@ def resampled_sums(rows: NDArray[np.generic], seed: int) -> Floats:
     return np.concatenate(sums)
 
 
-def estimates(
-    numerators: NDArray[np.integer], denominators: NDArray[np.integer], seed: int
-) -> list[Estimate]:
-    """One for each column. A row is a unit that is resampled whole: a dream or a dreamer."""
-    tops, bottoms = numerators.sum(axis=0), denominators.sum(axis=0)
-    units = (denominators > 0).sum(axis=0)
-    errors: dict[int, float] = {}
-    if len(usable := np.flatnonzero(units > 1)):
-        sums = resampled_sums(np.hstack([numerators[:, usable], denominators[:, usable]]), seed)
-        top, bottom = np.hsplit(sums, 2)
-        drawn = bottom > 0
-        deviations = np.std(top / np.maximum(bottom, 1), axis=0, where=drawn)
-        # Resampling n units understates a variance by (n - 1) / n.
-        deviations *= np.sqrt(units[usable] / (units[usable] - 1))
-        errors = dict(zip(usable.tolist(), deviations.tolist(), strict=True))
-    return [
-        Estimate(int(tops[i]), int(bottoms[i]), errors.get(i), int(units[i]))
-        for i in range(len(tops))
-    ]
+def jackknife(pulls: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    """The pulls, scaled so that their squares add up to a variance, and its degrees of freedom.
+
+    A row is a unit, a dream or a dreamer, and `sizes` is what it adds to the denominator. A large
+    unit draws the value to itself, and so hides how far off it is. So a pull becomes how far the
+    value moves without that unit (CR3), and the degrees of freedom are Bell and McCaffrey's:
+    one less than the units if they are equal, and near 1 if one outweighs the rest.
+    """
+    units = (sizes > 0).sum(axis=-2, keepdims=True)
+    share = sizes / np.maximum(sizes.sum(axis=-2, keepdims=True), _TINY)
+    rest = np.maximum(1 - share, _TINY)
+    own = share**2 / rest
+    inverse = (share**2).sum(axis=-2) + own.sum(axis=-2) ** 2 - (own**2).sum(axis=-2)
+    freedom = (units[..., 0, :] > 1) / np.maximum(inverse, _TINY)
+    return pulls / rest * np.sqrt(1 - 1 / np.maximum(units, 1)), freedom
 
 
 def spread(value: Any, is_rate: Any) -> Any:
@@ -138,28 +144,29 @@ def spread(value: Any, is_rate: Any) -> Any:
     return value * (1 - value * (1 - is_rate))
 
 
-def sampling_dispersion(value: Any, error: Any, denominator: Any, is_rate: Any) -> Any:
-    """Never below that of independent codes. For a share, it is also the variance of h.
+def readings(
+    value: Any, error: Any, freedom: Any, denominator: Any, is_rate: Any
+) -> list[tuple[Any, Any]]:
+    """The dispersion as the dreams or dreamers show it, and as independent codes would have it.
 
-    The floor matters at 0% and 100%, where every resample agrees however small the sample is.
+    For a share, it is also the variance of h. The less sure reading counts, since a few units can
+    agree by chance. At 0% and 100% they all agree, however few they are.
     """
-    own = spread(value, is_rate)
-    return np.maximum(error**2 * (own > 0) / (own + (own == 0)), 1 / denominator)
+    shown = error**2 / np.maximum(spread(value, is_rate), _TINY)
+    clustered = np.where(shown * denominator > _TINY, shown, 1 / denominator)
+    return [(clustered, freedom), (1 / denominator, np.maximum(denominator - 1, freedom))]
 
 
-def combined(parts: Sequence[tuple[Any, Any]]) -> tuple[Any, Any]:
-    """The sum of variances, each given with its degrees of freedom, and Welch's for the sum.
-
-    They keep a group of a few dreamers, or an audit of a few rows, from looking precise.
-    """
+def combined(parts: Parts) -> tuple[Any, Any]:
+    """The sum of the variances, and Welch's degrees of freedom for it."""
     total = sum(variance for variance, _ in parts)
     return total, total**2 / sum(variance**2 / freedom for variance, freedom in parts)
 
 
-def score_interval(value: Any, parts: Sequence[tuple[Any, Any]], is_rate: Any) -> tuple[Any, Any]:
+def score_interval(value: Any, parts: Parts, is_rate: Any) -> tuple[Any, Any]:
     """Wilson's 95% interval, and its like for a rate: it has a width even at 0% and 100%.
 
-    `parts` are as `dispersions` gives them. Wilson's error shrinks towards 0% and 100%, and a
+    `parts` is one of `dispersions`. Wilson's error shrinks towards 0% and 100%, and a
     model's false finds don't, so the interval also takes in an audit's plain one.
     """
     dispersion, freedom = combined(parts)
@@ -172,34 +179,45 @@ def score_interval(value: Any, parts: Sequence[tuple[Any, Any]], is_rate: Any) -
     return np.maximum(low, 0), np.minimum(high, np.where(is_rate, np.inf, 1))
 
 
-def dispersions(sample: Estimate, is_rate: bool) -> list[tuple[float, float]]:
-    """That of the dreams or dreamers, then an audit's, each with its degrees of freedom."""
+def dispersions(sample: Estimate, is_rate: bool) -> list[Parts]:
+    """For each of `readings`, that dispersion and then an audit's.
+
+    The first is what the audit's leaves of the whole, so the whole is no surer than it.
+    """
     if sample.error is None or sample.value is None:
         return []
-    own = float(sampling_dispersion(sample.value, sample.error, sample.denominator, is_rate))
-    audit = sample.correction
-    return [(own, sample.units - 1), *([(audit.dispersion, audit.freedom)] if audit else [])]
+    audits = [sample.correction] if sample.correction else []
+    own = readings(sample.value, sample.error, sample.freedom, sample.denominator, is_rate)
+    return [
+        [(float(dispersion), float(df)), *((a.dispersion, min(a.freedom, df)) for a in audits)]
+        for dispersion, df in own
+    ]
+
+
+def widest_interval(value: Any, ways: Sequence[Parts], is_rate: Any) -> tuple[Any, Any]:
+    lows, highs = zip(*(score_interval(value, parts, is_rate) for parts in ways), strict=True)
+    return np.minimum(*lows), np.maximum(*highs)
 
 
 def value_interval(sample: Estimate, is_rate: bool) -> tuple[float, float] | tuple[None, None]:
-    if not (parts := dispersions(sample, is_rate)):
+    if not (ways := dispersions(sample, is_rate)):
         return None, None
-    low, high = score_interval(sample.value, parts, is_rate)
+    low, high = widest_interval(sample.value, ways, is_rate)
     return float(low), float(high)
 
 
-def _effect_scale(sample: Estimate, is_rate: bool) -> float:
-    """What turns a dispersion into the variance of h, or of a rate's log."""
+def _effect_variances(sample: Estimate, is_rate: bool) -> Iterator[Parts]:
+    """Each of `dispersions`, as variances of h or of a rate's log."""
     value, audit = sample.value or 0, sample.correction
-    if is_rate:
-        return 1 / value
     rarer = min(sample.numerator, sample.denominator - sample.numerator)
-    if rarer >= _FEW_CODES and not (audit and audit.dispersion):
-        return 1
-    # Near 0% or 100%, h looks surer than a few codes make it. Wilson's interval doesn't.
-    variance, freedom = combined(parts := dispersions(sample, False))
-    reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
-    return max(float((reach / stdtrit(freedom, 0.975)) ** 2 / variance), 1)
+    for parts in dispersions(sample, is_rate):
+        scale = 1 / value if is_rate else 1
+        if not is_rate and (rarer < _FEW_CODES or (audit and audit.dispersion)):
+            # Near 0% or 100%, h looks surer than a few codes make it. Wilson's interval doesn't.
+            variance, freedom = combined(parts)
+            reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
+            scale = max(float((reach / stdtrit(freedom, 0.975)) ** 2 / variance), 1)
+        yield [(dispersion * scale, freedom) for dispersion, freedom in parts]
 
 
 def _independent(sample: Estimate) -> float:
@@ -207,18 +225,21 @@ def _independent(sample: Estimate) -> float:
     return 1 / sample.denominator + (sample.correction.dispersion if sample.correction else 0)
 
 
-def _paired_variance(
-    sides: tuple[Estimate, Estimate], pulls: Floats, is_rate: bool
-) -> tuple[float, float]:
+def _unpaired(ours: Parts, theirs: Parts) -> tuple[float, float]:
+    """A few dreamers who agree by chance don't get the other side's degrees of freedom."""
+    units = [ours[0], theirs[0]]
+    variance, freedom = combined(units)
+    _, if_alike = combined([(1 / (own + 1), own) for _, own in units])
+    return combined([(variance, min(freedom, if_alike)), *ours[1:], *theirs[1:]])
+
+
+def _paired(sides: tuple[Estimate, Estimate], pulls: Floats, is_rate: bool) -> tuple[float, float]:
     """From each dreamer's pull on one value less that on the other: their own level drops out."""
     values = np.array([side.value for side in sides])
     scales = values if is_rate else np.sqrt(spread(values, False))
     differences = (pulls / np.where(scales, scales, 1)) @ [1, -1]
-    dreamers = min(side.units for side in sides)
-    least = sum(_independent(side) * _effect_scale(side, is_rate) for side in sides)
     audits = [c.freedom for side in sides if (c := side.correction) and c.dispersion]
-    variance = (differences**2).sum() * dreamers / (dreamers - 1)
-    return max(variance, least), min([dreamers - 1, *audits])
+    return max((differences**2).sum(), _TINY**2), min([*(side.freedom for side in sides), *audits])
 
 
 def compare(
@@ -230,6 +251,7 @@ def compare(
     result = Comparison(reference.value)
     if sample.value is None or (is_rate and not reference.value):
         return result
+    result = replace(result, compared=sample.value, compared_with=reference.value)
     if is_rate:
         ratio = sample.value / reference.value
         result, effect = replace(result, ratio=ratio), math.log(ratio) if ratio else 0
@@ -239,24 +261,19 @@ def compare(
         result = replace(result, h=effect, z=z, p=math.erfc(abs(z) / math.sqrt(2)))
     if sample.error is None or reference.error is None or (is_rate and not sample.value):
         return result
-    if pulls is None:
-        variance, freedom = combined(
-            [
-                (dispersion * _effect_scale(side, is_rate), freedom)
-                for side in (sample, reference)
-                for dispersion, freedom in dispersions(side, is_rate)
-            ]
-        )
-    else:
-        variance, freedom = _paired_variance((sample, reference), pulls, is_rate)
-    error = math.sqrt(variance)
-    margin = float(stdtrit(freedom, 0.975)) * error
+    sides = sample, reference
+    clustered, independent = zip(*(_effect_variances(s, is_rate) for s in sides), strict=True)
+    tests = [
+        _unpaired(*clustered) if pulls is None else _paired(sides, pulls, is_rate),
+        combined([*independent[0], *independent[1]]),
+    ]
+    margin = max(float(stdtrit(freedom, 0.975)) * variance**0.5 for variance, freedom in tests)
     low, high = effect - margin, effect + margin
     return replace(
         result,
         low=math.exp(low) if is_rate else max(low, -math.pi),
         high=math.exp(min(high, _LARGEST_LOG)) if is_rate else min(high, math.pi),
-        p_resampled=2 * float(stdtr(freedom, -abs(effect) / error)),
+        p_resampled=max(2 * float(stdtr(df, -abs(effect) / v**0.5)) for v, df in tests),
     )
 
 

@@ -9,23 +9,25 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csc_array
 
-from dreamcoder.analysis.comparison import Floats, spread
+from dreamcoder.analysis.comparison import Floats, jackknife, spread
 from dreamcoder.analysis.counts import Counts
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-#: With fewer sampled rows, nothing is corrected.
-FEWEST_ROWS = 5
+#: With fewer sampled rows, unless they are all there is, a correction is too rough to make.
+FEWEST_ROWS = 30
 
 
 @dataclass(frozen=True)
 class Corrected:
     """A row for each draw and a column for each measure. Only the `usable` ones mean anything.
 
-    `error` is the standard error that would remain if every report were coded by hand, and
-    `dispersion` is what the draw adds. `pulls` has, for each unit, how far it moves the value.
+    `error` is the standard error that would remain if every report were coded by hand, with
+    `error_freedom`, and `dispersion` is what the draw adds, with `freedom`. `pulls` has, for each
+    unit, how far it moves the value.
     """
 
     usable: Flags
@@ -33,7 +35,7 @@ class Corrected:
     numerator: Floats
     denominator: Floats
     error: Floats
-    units: Floats
+    error_freedom: Floats
     rows: Floats
     dispersion: Floats
     freedom: Floats
@@ -42,8 +44,8 @@ class Corrected:
 
 def unit_sums(cells: NDArray[np.generic], owners: Indices) -> Floats:
     """The rows added up for each unit, a dream or a dreamer. `owners` numbers them from 0."""
-    sums = np.zeros((owners.max() + 1, cells.shape[1]))
-    np.add.at(sums, owners, cells.astype(np.float64))
+    belongs = csc_array((np.ones(len(owners)), owners, np.arange(len(owners) + 1)))
+    sums: Floats = belongs @ cells
     return sums
 
 
@@ -63,7 +65,7 @@ def correct(
     """`drawn` has a row for each draw, of indices into `model`, which holds one group's reports.
 
     `hand` has the person's counts for each of those, and `weights` the inverse of its chance of
-    being drawn. `owners` has each report's unit of resampling.
+    being drawn. `owners` has each report's unit.
     """
     both = hand.coded & model.coded[drawn]
     rows, reports = _total(both), _total(model.coded)
@@ -99,13 +101,12 @@ def correct(
     pulls += unit_reports * _over(_total(stands_for * left), reports)
     sampled_units = np.arange(len(drawn))[:, None], owners[drawn]
     np.add.at(pulls, sampled_units, stands_for * residuals)
-    pulls = _over(pulls, denominator)
     seen = np.broadcast_to(unit_bottom, pulls.shape).copy()
     np.add.at(seen, sampled_units, bottom.astype(np.float64))
-    units = _total(seen > 0)
+    pulls, error_freedom = jackknife(_over(pulls, denominator), seen)
     # The pulls vary by both the choice of units and the draw, so the draw's part is taken out.
-    whole = _total(pulls**2) * _over(units, units - 1)
-    error = np.sqrt(np.maximum(whole - _over(_total(unseen * residuals**2), denominator**2), 0))
+    by_draw = _over(_total(unseen * residuals**2), denominator**2)
+    error = np.sqrt(np.maximum(_total(pulls**2) - by_draw, 0))
 
     # A small sample looks surer than it is. So each residual is taken as if its row had been left
     # out of the fit. To see no error is not to show that there is none, so one miscoded item is
@@ -125,5 +126,14 @@ def correct(
     worth = _over(reports, 1 + (_over(reports, rows) - 1) * saved)
     usable = ((rows >= FEWEST_ROWS) & (alone_bottom > 0)) | ((rows == reports) & (rows > 0))
     numerator = np.clip(numerator, 0, np.where(is_rate, np.inf, denominator))
-    figures = numerator, denominator, error, units, rows, dispersion, freedom, worth
+    figures = (
+        numerator,
+        denominator,
+        error,
+        error_freedom[:, None],
+        rows,
+        dispersion,
+        freedom,
+        worth,
+    )
     return Corrected(usable[:, 0], pulls, *(figure[:, 0] for figure in figures))

@@ -1,24 +1,26 @@
 """The numerator and denominator of every measure, dream by dream."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from dreamcoder.analysis.measures import CODED, MEASURES, PLACE, WORDS, Item, Tally, items
+from dreamcoder.analysis.measures import CODED, MEASURES, PLACE, WORDS, Item, Measure, Tally, items
 from dreamcoder.records import Coding
 
-Integers = NDArray[np.int32]
+#: Whole numbers, unless the dreams are weighted.
+Cells = NDArray[Any]
 
 
 @dataclass(frozen=True)
 class Counts:
     """A row for each dream and a column for each of MEASURES. What is not coded adds nothing."""
 
-    numerators: Integers
-    denominators: Integers
+    numerators: Cells
+    denominators: Cells
     coded: NDArray[np.bool_]
 
     def anywhere(self) -> list[bool]:
@@ -28,6 +30,16 @@ class Counts:
     def take(self, rows: Sequence[int]) -> "Counts":
         index = np.asarray(rows, dtype=np.intp)
         return Counts(self.numerators[index], self.denominators[index], self.coded[index])
+
+    def of(self, measures: Sequence[Measure]) -> "Counts":
+        """Only the columns of these."""
+        index = [PLACE[measure.key] for measure in measures]
+        return Counts(self.numerators[:, index], self.denominators[:, index], self.coded[:, index])
+
+
+def adds(found: Iterable[Item], tallies: Sequence[Tally]) -> Cells:
+    """What each item adds to each sum."""
+    return np.array([[k in t and t[k](code) for t in tallies] for k, code in found], np.int32)
 
 
 def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
@@ -47,9 +59,8 @@ def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
         [has[:, [places[CODED, need] for need in m.needs]].all(axis=1) for m in MEASURES], axis=1
     )
 
-    def sums(tallies: list[Tally]) -> Integers:
-        adds = [[kind in t and t[kind](code) for t in tallies] for kind, code in places]
-        totals: Integers = (found @ np.array(adds, np.int32)) * coded
+    def sums(tallies: list[Tally]) -> Cells:
+        totals: Cells = (found @ adds(places, tallies)) * coded
         return totals
 
     tops, bottoms = sums([m.numerator for m in MEASURES]), sums([m.denominator for m in MEASURES])

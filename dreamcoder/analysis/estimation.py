@@ -1,8 +1,8 @@
 """One group's value of every measure, with its error, and corrected where an audit allows."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,63 +11,69 @@ from dreamcoder.analysis.comparison import (
     Estimate,
     Floats,
     dispersions,
-    estimates,
-    score_interval,
+    jackknife,
+    widest_interval,
 )
-from dreamcoder.analysis.correction import FEWEST_ROWS, Indices, correct, unit_sums
+from dreamcoder.analysis.correction import Indices, correct, unit_sums
 from dreamcoder.analysis.counts import Counts
-from dreamcoder.analysis.measures import INDICATORS, MEASURES
-
-_IS_RATE = np.array([measure.is_rate for measure in MEASURES])
-#: Below this, an audit's own interval is too rough to trust or to plan by.
-ENOUGH_ROWS = 30
 
 
 @dataclass(frozen=True)
 class Sampled:
     """The group's hand-coded rows: their indices within it, their counts, and their weights."""
 
-    indices: Sequence[int]
+    indices: Indices
     counts: Counts
     weights: Sequence[float]
 
 
-def estimate_group(
-    counts: Counts, owners: Indices, seed: int | None, sampled: Sampled | None = None
-) -> tuple[dict[str, Estimate | None], Floats]:
-    """Each measure's estimate, and how far each unit of `owners` moves it. No seed, no errors."""
-    tops, bottoms = (
-        unit_sums(c, owners).astype(int) for c in (counts.numerators, counts.denominators)
-    )
-    coded, sums = np.flatnonzero(counts.anywhere()), (tops.sum(axis=0), bottoms.sum(axis=0))
-    found = {i: Estimate(int(sums[0][i]), int(sums[1][i])) for i in coded.tolist()}
-    if seed is not None:
-        # The indicators are drawn apart, so that their errors don't depend on what else is counted.
-        for columns in coded[coded < len(INDICATORS)], coded[coded >= len(INDICATORS)]:
-            own = estimates(tops[:, columns], bottoms[:, columns], seed)
-            found.update(zip(columns.tolist(), own, strict=True))
-    whole = np.maximum(sums[1], 1)
-    pulls = (tops - bottoms * sums[0] / whole) / whole
-    if sampled:
-        hand = sampled.counts
-        one_draw = Counts(hand.numerators[None], hand.denominators[None], hand.coded[None])
-        drawn, weights = np.array([sampled.indices]), np.array([sampled.weights])
-        result = correct(counts, owners, drawn, one_draw, weights, _IS_RATE)
-        for i in np.flatnonzero(result.usable[0]).tolist():
-            units, pulls[:, i] = int(result.units[0, i]), result.pulls[0, :, i]
+@dataclass(frozen=True)
+class Observed:
+    """A group's dreams. `owners` numbers each one's unit from 0: its dreamer, or else itself."""
+
+    counts: Counts
+    owners: Indices
+    words: Floats
+    sampled: Sampled | None = None
+
+    def mapped(self, change: Callable[[Counts, Indices], Counts]) -> "Observed":
+        """`change` gets the counts of some rows and their indices: all rows, then the audit's."""
+        audit = self.sampled
+        audit = audit and replace(audit, counts=change(audit.counts, audit.indices))
+        return replace(self, counts=change(self.counts, np.arange(len(self.owners))), sampled=audit)
+
+
+def estimates(dreams: Observed, is_rate: Sequence[bool]) -> tuple[list[Estimate], Floats]:
+    """An estimate for each column, and how far each unit moves it."""
+    counts = dreams.counts
+    tops, bottoms = (unit_sums(c, dreams.owners) for c in (counts.numerators, counts.denominators))
+    whole = bottoms.sum(axis=0)
+    part = np.clip(tops.sum(axis=0), 0, np.where(is_rate, np.inf, whole))
+    divisor = np.where(whole, whole, 1)
+    pulls, freedom = jackknife((tops - bottoms * (part / divisor)) / divisor, bottoms)
+    columns = np.array([part, whole, np.sqrt((pulls**2).sum(axis=0)), freedom]).T.tolist()
+    found = [Estimate(top, bottom, error if df else None, df) for top, bottom, error, df in columns]
+    if sampled := dreams.sampled:
+        hand, weights = sampled.counts, np.array([sampled.weights])
+        draw = Counts(hand.numerators[None], hand.denominators[None], hand.coded[None])
+        new = correct(
+            counts, dreams.owners, sampled.indices[None], draw, weights, np.array(is_rate)
+        )
+        for i in np.flatnonzero(new.usable[0]).tolist():
+            pulls[:, i] = new.pulls[0, :, i]
             found[i] = Estimate(
-                float(result.numerator[0, i]),
-                float(result.denominator[0, i]),
-                float(result.error[0, i]) if units > 1 else None,
-                units,
+                float(new.numerator[0, i]),
+                float(new.denominator[0, i]),
+                float(new.error[0, i]) if new.error_freedom[0, i] else None,
+                float(new.error_freedom[0, i]),
                 Correction(
                     found[i].value,
-                    int(result.rows[0, i]),
+                    int(new.rows[0, i]),
                     int(counts.coded[:, i].sum()),
-                    *(float(f[0, i]) for f in (result.dispersion, result.freedom, result.worth)),
+                    *(float(f[0, i]) for f in (new.dispersion, new.freedom, new.worth)),
                 ),
             )
-    return {measure.key: found.get(i) for i, measure in enumerate(MEASURES)}, pulls
+    return found, pulls
 
 
 def rows_needed(estimate: Estimate, is_rate: bool, margin: float) -> float | None:
@@ -75,20 +81,12 @@ def rows_needed(estimate: Estimate, is_rate: bool, margin: float) -> float | Non
 
     Infinite where coding every report wouldn't, and None where nothing can be said.
     """
-    if not (audit := estimate.correction) or not (parts := dispersions(estimate, is_rate)):
+    if not (audit := estimate.correction) or not (ways := dispersions(estimate, is_rate)):
         return None
     sizes = np.arange(audit.rows, audit.reports + 1)
     unseen = 1 / sizes - 1 / audit.reports
-    left = audit.dispersion * unseen / (unseen[0] or 1), audit.freedom * sizes / audit.rows
-    low, high = score_interval(estimate.value, [parts[0], left], is_rate)
+    left, freedom = audit.dispersion * unseen / (unseen[0] or 1), audit.freedom * sizes / audit.rows
+    ways = [[own, (left, np.minimum(freedom, own[1]))] for own, _ in ways]
+    low, high = widest_interval(estimate.value, ways, is_rate)
     enough = np.flatnonzero(high - low <= 2 * margin)
     return int(enough[0]) if len(enough) else math.inf
-
-
-def why_uncorrected(sampled: Sampled | None, index: int) -> str:
-    """For a measure of MEASURES that an audit left as it was."""
-    if sampled is None or len(sampled.indices) < FEWEST_ROWS:
-        return f"the audit has under {FEWEST_ROWS} of this group's reports"
-    if sampled.counts.coded[:, index].sum() < FEWEST_ROWS:
-        return "the audit lacks these codes"
-    return "the audit has nothing to divide by"

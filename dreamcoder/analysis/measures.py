@@ -47,6 +47,17 @@ class Measure:
         label = self.label.removeprefix("Dreams with ")
         return label[0].upper() + label[1:]
 
+    @property
+    def is_per_dream(self) -> bool:
+        """Whether it counts codes out of dreams, and so grows with the reports' length."""
+        return CODED in self.denominator
+
+    def asks_who(self, category: str) -> bool:
+        """Whether it matters on which side of such an event the dreamer is."""
+        tests = [t[category] for t in (self.numerator, self.denominator) if category in t]
+        symbols = categories.EVENTS[category].symbols if category in categories.EVENTS else ()
+        return any(t(Counted(s, True, True)) != t(Counted(s)) for t in tests for s in symbols)
+
 
 def items(coding: Coding) -> Iterator[Item]:
     for category, found in coding.codes.items():

@@ -1,22 +1,28 @@
 """Whether a model's own error could explain a difference between two samples."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from dreamcoder.analysis.comparison import Comparison
 from dreamcoder.analysis.counts import Counts
-from dreamcoder.analysis.measures import PLACE, Measure
+from dreamcoder.analysis.measures import FULL_CODES, MEASURES, PLACE, Measure
 from dreamcoder.records import CodedDream
+from dreamcoder.scheme.categories import CATEGORIES
 
 NO_DIFFERENCE = "no clear difference"
 INCONCLUSIVE = "inconclusive"
 BEYOND = "beyond model error"
 UNMEASURED = "error not measured"
 
-#: For each coder and indicator, the lowest and the highest h or log ratio by which it may be off.
-ErrorRanges = Mapping[str, Mapping[str, tuple[float, float]]]
+#: Below this F1, a model's code is more often wrong than right.
+_WEAK_BELOW = 50
+#: Where less of a figure than this is a weak model's word alone, the figure stands.
+_SMALL_SHARE = 0.1
+
+#: For each indicator, the lowest and the highest h or log ratio by which a model may be off.
+ErrorRanges = Mapping[str, tuple[float, float]]
 
 
 class Model(Protocol):
@@ -26,12 +32,63 @@ class Model(Protocol):
     def coder(self) -> str: ...
 
     @property
+    def kind(self) -> str: ...
+
+    @property
     def scores(self) -> Mapping[str, float]: ...
 
     @property
-    def weak_categories(self) -> Mapping[str, float]: ...
+    def full_scores(self) -> Mapping[str, float]: ...
 
-    def error_ranges(self) -> Mapping[str, tuple[float, float]]: ...
+    @property
+    def strict_scores(self) -> Mapping[str, float]: ...
+
+    def error_ranges(self) -> ErrorRanges: ...
+
+
+class Weakness(NamedTuple):
+    """What a model codes badly. With no F1, it isn't known to do better."""
+
+    what: str
+    f1: float | None
+
+    @property
+    def score(self) -> str:
+        return "not measured" if self.f1 is None else f"F1 {self.f1:.0f}"
+
+    def __str__(self) -> str:
+        verb = "may code" if self.f1 is None else "codes"
+        return f"the model {verb} {self.what} badly ({self.score})"
+
+
+class Known:
+    """What is known of the errors of these models, by the name that tables give each."""
+
+    def __init__(self, models: Sequence[Model]) -> None:
+        self.models = {model.coder: model for model in models}
+        self.ranges = {model.coder: model.error_ranges() for model in models}
+        self._weak = {
+            (model.coder, measure.key): list(self._weaknesses(model, measure))
+            for model in models
+            for measure in MEASURES
+        }
+
+    def _weaknesses(self, model: Model, measure: Measure) -> Iterator[Weakness]:
+        scores = {**model.scores, **(model.full_scores if FULL_CODES in measure.needs else {})}
+        for name in filter(CATEGORIES.__contains__, measure.needs):
+            found = Weakness(CATEGORIES[name].label, f1 := scores.get(name, 100))
+            measured = name in scores or measure.key in self.ranges[model.coder]
+            if f1 >= _WEAK_BELOW and measured and measure.asks_who(name):
+                found = Weakness(f"who takes part in {found.what}", model.strict_scores.get(name))
+            if found.f1 is None or found.f1 < _WEAK_BELOW:
+                yield found
+
+    def weaknesses(self, key: str, shares: Mapping[str, float]) -> list[Weakness]:
+        """Why a figure can't be reported, of which each model coded this share unchecked."""
+        weak = {coder: own for coder in shares if (own := self._weak.get((coder, key)))}
+        if sum(shares[coder] for coder in weak) < _SMALL_SHARE:
+            return []
+        return list(dict.fromkeys(reason for own in weak.values() for reason in own))
 
 
 @dataclass(frozen=True)
@@ -72,15 +129,15 @@ def model_shares(rows: Sequence[CodedDream], counts: Counts) -> dict[str, dict[s
 def verdict(
     measure: Measure,
     result: Comparison,
-    sides: tuple[Mapping[str, float], Mapping[str, float]],
-    known: ErrorRanges,
+    sides: Sequence[Mapping[str, float]],
+    known: Mapping[str, ErrorRanges],
 ) -> Verdict | None:
     """A difference stands only if its whole interval lies outside what the models could add.
 
     A model needn't err alike in two groups, so its errors on the two sides add up: never cancel.
     """
     shares = [
-        (c, sign * s) for sign, side in zip((1, -1), sides, strict=True) for c, s in side.items()
+        (c, sign * s) for sign, side in zip((1, -1), sides, strict=False) for c, s in side.items()
     ]
     if not shares or (result.h is None and result.ratio is None):
         return None

@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dreamcoder.analysis.comparison import Comparison
+from dreamcoder.analysis.contrast import LIKE_LENGTH
 from dreamcoder.analysis.measures import (
     FREQUENCIES,
     INDICATORS,
@@ -132,7 +133,10 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
             axes.spines["left"].set_visible(False)
         sides = [*shown, study.reference] if study.reference else shown
         marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
-        panels[0].set_yticks(range(len(lines)), [_label(line, marked) for line in lines], size=8)
+        results = {row: _results(shown, measure) for row, measure in measures.items()}
+        alike = {row for row, own in results.items() if any(LIKE_LENGTH in c.note for c in own)}
+        labels = [_label(line, marked) + " \u00a7" * (n in alike) for n, line in enumerate(lines)]
+        panels[0].set_yticks(range(len(lines)), labels, size=8)
         for row, label in enumerate(panels[0].get_yticklabels()):
             label.set_fontweight("normal" if row in measures else "bold")
         doubts = (s.doubted(n, m.key) for s in shown for n in s.verdicts for m in measures.values())
@@ -140,6 +144,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
             "Values are corrected by a hand-coded sample.": any(s.corrected for s in sides),
             "Hatched, or \u2020: the model's own error could explain it.": any(doubts),
             "* The model codes this badly, or the sample could not correct it.": bool(marked),
+            "\u00a7 Compared at like length.": bool(alike),
             "\N{MULTIPLICATION SIGN} An index has no h: it is given as a ratio.": any(
                 m.is_rate for m in measures.values()
             ),
@@ -221,7 +226,8 @@ def distributions(study: Study) -> Figure:
             for colour, summary in shown:
                 offset, thickness = _offset(colour, len(shown))
                 for row, measure in enumerate(measures):
-                    if (found := summary.values[measure.key]) and found.value is not None:
+                    found = None if measure.key in summary.weak else summary.values[measure.key]
+                    if found and found.value is not None:
                         axes.barh(row + offset, found.value, thickness, color=_COLOURS[colour])
                     else:
                         axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")

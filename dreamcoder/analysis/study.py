@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from dreamcoder.analysis.audit import Audit
-from dreamcoder.analysis.comparison import Comparison, Estimate, Floats
+from dreamcoder.analysis.comparison import Comparison, Estimate
 from dreamcoder.analysis.corpus import Choice, Corpus
 from dreamcoder.analysis.counts import Counts
 from dreamcoder.analysis.grouping import Chosen, Group
 from dreamcoder.analysis.measures import CORE, FULL_CODES, INDICATORS, PER_DREAM, WORDS, Measure
-from dreamcoder.analysis.model_error import Model, Verdict
+from dreamcoder.analysis.model_error import Known, Verdict, Weakness
 from dreamcoder.records import CodedDream
-from dreamcoder.scheme.categories import CATEGORIES, EVENTS
+from dreamcoder.scheme.categories import EVENTS
 from dreamcoder.scheme.codes import MERGED
 
 AGAINST = "against"
@@ -25,25 +25,28 @@ NOTHING_TO_DIVIDE = "nothing to divide by"
 class Summary:
     """One group. `comparisons` and `verdicts` are keyed by "male", "female" or "against".
 
-    `unit` is what is resampled; where that is dreamers, `pulls` has how far each moves each
-    measure, and `paired` counts those who are in the reference group too. `shares` has, for each
-    measure, how much of it is a model's word alone, and `weak` the F1 of categories that such a
-    model codes badly. `sampled` counts the audit's rows, and `uncorrected` says why they leave a
-    measure as it was.
+    `dreamers` is empty where single dreams are the units, and `paired` counts those who are in the
+    reference group too. `shares` has, for each measure, how much of it is a model's word alone,
+    and `weak` why that makes it unfit to report. `sampled` counts the audit's rows, and
+    `uncorrected` says why they leave a measure as it was.
     """
 
     group: Group
     scheme: str
-    unit: str
+    dreamers: list[str]
     values: dict[str, Estimate | None]
     shares: dict[str, dict[str, float]]
-    weak: dict[str, float]
-    pulls: dict[str, Floats]
+    weak: dict[str, list[Weakness]]
     sampled: int = 0
     uncorrected: dict[str, str] = field(default_factory=dict)
     paired: int = 0
     comparisons: dict[str, dict[str, Comparison]] = field(default_factory=dict)
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
+
+    @property
+    def unit(self) -> str:
+        """What the errors take to be independent."""
+        return DREAMERS if self.dreamers else DREAMS
 
     @property
     def words(self) -> Estimate:
@@ -70,18 +73,14 @@ class Summary:
 
     def cautions(self, measure: Measure) -> list[str]:
         """Why a measure's value deserves less trust than the others."""
-        found = [
-            f"the model codes {CATEGORIES[name].label} badly (F1 {self.weak[name]:.0f})"
-            for name in measure.needs
-            if name in self.weak and self.shares[measure.key]
-        ]
+        found = list(map(str, self.weak.get(measure.key, [])))
         why = self.uncorrected.get(measure.key)
         return [*found, f"not corrected: {why}"] if why else found
 
 
 @dataclass
 class Study:
-    """`reference` is the group that the others are compared with. `models` are keyed by coder.
+    """`reference` is the group that the others are compared with.
 
     `margin` is the half-width of the interval that the user wants from an audit.
     """
@@ -91,10 +90,9 @@ class Study:
     chosen: Chosen
     counts: Counts
     dreamers: list[str]
-    models: dict[str, Model]
+    known: Known
     audit: Audit | None
     margin: float
-    seed: int | None
     summaries: list[Summary] = field(default_factory=list)
     reference: Summary | None = None
 

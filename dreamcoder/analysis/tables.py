@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import fields
 
-from dreamcoder.analysis.comparison import Comparison, Estimate, value_interval
+from dreamcoder.analysis.comparison import Estimate, value_interval
 from dreamcoder.analysis.estimation import rows_needed
 from dreamcoder.analysis.measures import FREQUENCIES, PER_DREAM, PLACE, WORDS, Measure
-from dreamcoder.analysis.study import Study, Summary
+from dreamcoder.analysis.study import AGAINST, SEXES, Study, Summary
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.scheme.categories import EVENTS
 
@@ -15,7 +14,8 @@ Records = list[dict[str, object]]
 
 _PART, _WHOLE = 0, 1
 _CORE_RATES = [measure for measure in PER_DREAM if measure.needs[0] not in EVENTS]
-COMPARISON_FIELDS = [field.name for field in fields(Comparison)]
+COMPARISON_FIELDS = ["value", "h", "ratio", "z", "p", "low", "high", "p_resampled", "p_holm"]
+_BASIS = ["compared", "compared_with", "note"]
 
 
 def statistics(study: Study) -> tuple[list[str], Records]:
@@ -32,6 +32,7 @@ def statistics(study: Study) -> tuple[list[str], Records]:
     columns += [f"{name}_error_{end}" for name in references for end in ("low", "high")]
     columns += ["paired_dreamers"] if study.reference else []
     columns += ["audit_rows", "audit_worth", "audit_more_rows"] if study.audit else []
+    columns += [f"{name}_{part}" for name in references for part in _BASIS]
     records = []
     indicators, others = study.indicators, [WORDS, *_CORE_RATES, *FREQUENCIES, *study.event_rates]
     for summary in study.summaries:
@@ -43,6 +44,12 @@ def statistics(study: Study) -> tuple[list[str], Records]:
         own.insert(len(indicators), dreams)
         records += [common | record for record in own]
     return columns, records
+
+
+def for_reading(columns: list[str]) -> list[str]:
+    """The same columns with the customary test last, so that the first p is the one to report."""
+    customary = {f"{name}_{part}" for name in (*SEXES, AGAINST) for part in ("z", "p")}
+    return sorted(columns, key=customary.__contains__)
 
 
 def _counted(key: str, label: str, estimate: Estimate, note: str = "") -> dict[str, object]:
@@ -68,7 +75,9 @@ def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, objec
         record["audit_more_rows"] = None if more == math.inf else more
     for name, results in summary.comparisons.items():
         if result := results.get(key):
-            record |= {f"{name}_{part}": getattr(result, part) for part in COMPARISON_FIELDS}
+            record |= {
+                f"{name}_{part}": getattr(result, part) for part in COMPARISON_FIELDS + _BASIS
+            }
             record |= {"resampled": summary.unit, "against": study.reference_label(name)}
             record["paired_dreamers"] = summary.paired
         if verdict := summary.verdicts.get(name, {}).get(key):

@@ -4,6 +4,7 @@ import math
 from statistics import median
 
 from dreamcoder.analysis.comparison import value_interval
+from dreamcoder.analysis.contrast import LIKE_LENGTH, WEAK, adjustment
 from dreamcoder.analysis.estimation import rows_needed
 from dreamcoder.analysis.measures import FREQUENCIES, FURTHER, Measure
 from dreamcoder.analysis.printing import p_value
@@ -51,8 +52,8 @@ def show_study(study: Study) -> None:
         settled = [f"{name[1]}, in report {name[-1]}" for name in names if name[-1]]
         show_table(title, header, cells, left=3, below=settled)
     if study.references:
-        say("z and p are the customary test, which is too generous. The interval and p(res) come")
-        say("from resampling; p(Holm) corrects p(res) for the number of indicators.")
+        say("Report the interval and p. p(Holm) corrects p for the number of indicators. The")
+        say("customary test takes every code to be independent, and is there for comparison.")
         if any(summary.verdicts for summary in summaries):
             say("The model's error is the h, or ratio, that its miscoding alone could give.")
         if not study.reference:
@@ -112,40 +113,48 @@ def _show_indicators(
     title += ", corrected," * bool(summary.corrected and reference)
     header = ["indicator", "count", "value"]
     if reference:
-        title += f" against {study.reference_label(reference)}, resampling {summary.unit}"
+        title += f" against {study.reference_label(reference)}, with {summary.unit} as units"
         title += f", paired ({summary.paired:,} in both)" if summary.paired else ""
-        header += ["ref.", "h", "z", "p", "95% interval", "p(res)", "p(Holm)"]
+        header += ["ref.", "h", "95% interval", "p", "p(Holm)"]
     else:
         header.append("95% interval")
     verdicts = summary.verdicts.get(reference, {})
     header += ["model's error", "verdict"] if any(m.key in verdicts for m in measures) else []
+    width = len(header)
     rows, remarks = [], dict[str, list[str]]()
     for measure in measures:
         estimate, spec = summary.values[measure.key], _spec(measure)
         if estimate is None or estimate.value is None:
             remarks.setdefault(summary.reason(measure), []).append(_label(measure))
             continue
-        label = _label(measure) + " *" * bool(cautions := summary.cautions(measure))
+        c = summary.comparisons.get(reference, {}).get(measure.key)
+        cautions = summary.cautions(measure)
+        if c and c.note not in ("", LIKE_LENGTH, WEAK if measure.key in summary.weak else ""):
+            cautions = [*cautions, c.note]
+        label = _label(measure) + " *" * bool(cautions)
         for caution in cautions:
             remarks.setdefault(caution, []).append(label)
         row = [label, "{}/{}".format(*estimate.counts), figure(estimate.value, spec)]
         if not reference:
             row.append(interval(value_interval(estimate, measure.is_rate), spec))
-        elif c := summary.comparisons[reference].get(measure.key):
+        elif c:
+            row.append(figure(c.value, spec))
+            if how := adjustment(c):
+                rows.append(row)
+                row = [f"  {how}", "", figure(c.compared, spec), figure(c.compared_with, spec)]
             row += [
-                figure(c.value, spec),
                 figure(c.h, "+.2f") if c.ratio is None else f"x{c.ratio:.2f}",
-                figure(c.z),
-                p_value(c.p),
                 interval((c.low, c.high), ".2f"),
                 p_value(c.p_resampled),
                 p_value(c.p_holm),
             ]
             if verdict := verdicts.get(measure.key):
                 row += [interval((verdict.low, verdict.high), ".2f"), verdict.words]
-        rows.append(row + ["-"] * (len(header) - len(row)))
+        row += ["-"] * (width - len(row))
+        customary = f"{c.z:.1f}, {p_value(c.p)}" if c and c.z is not None else "-"
+        rows.append(row + [customary] * bool(reference))
     notes = [f"{', '.join(labels)}: {remark}." for remark, labels in remarks.items()]
-    show_table(title, header, rows, below=notes)
+    show_table(title, header + ["customary z, p"] * bool(reference), rows, below=notes)
 
 
 def _show_audit(study: Study, summary: Summary) -> None:

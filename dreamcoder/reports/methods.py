@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from dreamcoder import __version__
-from dreamcoder.analysis.comparison import RESAMPLES
-from dreamcoder.analysis.study import DREAMERS, Study
+from dreamcoder.analysis.contrast import LIKE_LENGTH, WITHOUT_COMMON
+from dreamcoder.analysis.length import LONGEST, SHORTEST
+from dreamcoder.analysis.model_error import Model
+from dreamcoder.analysis.study import Study
 from dreamcoder.errors import listing, plural
-from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.scheme.categories import CATEGORIES, EVENTS
 from dreamcoder.scheme.codes import MERGED
 
 #: Each work under the words by which the text cites it.
@@ -19,14 +21,27 @@ _WORKS = {
     "Cohen, 1988": "Cohen, J. (1988). Statistical power analysis for the behavioral sciences "
     "(2nd ed.). Erlbaum.",
     "Cortal": "Cortal, G. (2024). Sequence-to-sequence language models for character and emotion "
-    "detection in dream narratives. LREC-COLING 2024.",
-    "Domhoff": "Domhoff, G. W., & Schneider, A. (2008). Studying dream content using the archive "
-    "and search engine on DreamBank.net. Consciousness and Cognition, 17(4), 1238-1247. "
-    "doi:10.1016/j.concog.2008.06.010",
+    "detection in dream narratives. Proceedings of LREC-COLING 2024, 14717-14728.",
+    "Domhoff, 1999": "Domhoff, G. W. (1999). New directions in the study of dream content using "
+    "the Hall and Van de Castle coding system. Dreaming, 9, 115-137.",
+    "Domhoff & Schneider": "Domhoff, G. W., & Schneider, A. (2008). Studying dream content using "
+    "the archive and search engine on DreamBank.net. Consciousness and Cognition, 17(4), "
+    "1238-1247. doi:10.1016/j.concog.2008.06.010",
     "Van de Castle": "Hall, C. S., & Van de Castle, R. L. (1966). The content analysis of dreams. "
     "Appleton-Century-Crofts.",
     "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics, 6(2), 65-70.",
+}
+#: What a workbook's reader should cite, and for what.
+SOURCES = {
+    "Cite: the system": _WORKS["Van de Castle"],
+    "Cite: the indicators": _WORKS["Domhoff, 1999"],
+    "Cite: the data": _WORKS["Domhoff & Schneider"],
+    "Cite: merged codes, or a sequence-to-sequence model": _WORKS["Cortal"],
+}
+_KINDS = {
+    "seq2seq": ", a sequence-to-sequence model (for the approach, see Cortal, 2024),",
+    "tagger": ", a neural network that marks and classifies the words of a report,",
 }
 
 
@@ -51,9 +66,9 @@ def _by_category(figures: Mapping[str, float], spec: str) -> str:
 
 
 def _reports(study: Study) -> Iterator[str]:
-    counted, choice = study.counted, study.choice
+    counted = study.counted
     dreamers = len({study.dreamers[index] for index in counted})
-    several = any(summary.unit == DREAMERS for summary in study.sides)
+    several = dreamers > 1 and any(summary.dreamers for summary in study.sides)
     sizes = listing((f"{s.group.name}: {len(s.group.members):,}" for s in study.sides), 50)
     yield (
         f"We analysed {plural(len(counted), 'dream report')}"
@@ -62,15 +77,39 @@ def _reports(study: Study) -> Iterator[str]:
     )
     if lengths := [words for index in counted if (words := study.corpus.words[index])]:
         yield f"Their mean length was {sum(lengths) / len(lengths):.0f} words."
-    if left_out := study.chosen.left_out:
+    if left_out := Counter(_why_left_out(study)):
         reasons = "; ".join(f"{n:,} {reason}" for reason, n in left_out.most_common())
-        reasons = reasons.replace("--where", _and(choice.where) if choice.where else "")
-        also = len(counted) - sum(len(summary.group.members) for summary in study.summaries)
         yield (
             f"Of the {len(study.corpus.all_rows):,} rows in the data, {left_out.total():,} "
-            f"{'was' if left_out.total() == 1 else 'were'} left out ({reasons})"
-            f"{f', though {also:,} of those served as the comparison group' if also > 0 else ''}."
+            f"{'was' if left_out.total() == 1 else 'were'} left out ({reasons})."
         )
+
+
+def _why_left_out(study: Study) -> Iterator[str]:
+    """A reason for each row that is neither in a group nor in what they are compared with."""
+    corpus, choice, counted = study.corpus, study.choice, set(study.counted)
+    yield from ["not coded"] * (len(corpus.all_rows) - len(corpus.rows))
+    dreams = [row.dream for row in study.rows(study.counted)]
+    series = {dream.series for dream in dreams}
+    reports = {(dream.series, dream.id, dream.text) for dream in dreams if dream.text}
+    chosen = {id(row) for row in study.chosen.rows}
+    for index, (row, words) in enumerate(zip(corpus.rows, corpus.words, strict=True)):
+        if index in counted:
+            continue
+        if choice.series and row.dream.series not in series:
+            yield "of other series"
+        elif id(row) in chosen and (row.dream.series, row.dream.id, row.dream.text) in reports:
+            yield "that repeated another row"
+        elif not words and (choice.min_words or choice.max_words):
+            yield "with no text"
+        elif words < (choice.min_words or 0):
+            yield f"under {choice.min_words} words"
+        elif words > (choice.max_words or words):
+            yield f"over {choice.max_words} words"
+        elif choice.where and not study.reference:
+            yield f"not matching {_and(choice.where)}"
+        else:
+            yield "in none of the groups"
 
 
 def _coding(study: Study, cast: bool) -> Iterator[str]:
@@ -80,33 +119,42 @@ def _coding(study: Study, cast: bool) -> Iterator[str]:
         f"Reports were coded for {_and(c.label for n, c in CATEGORIES.items() if n in coded)} "
         "in the Hall/Van de Castle system (Hall & Van de Castle, 1966)."
     )
-    if any(summary.scheme == MERGED for summary in study.sides):
+    if merged := [summary for summary in study.sides if summary.scheme == MERGED]:
         yield "Identities and ages were merged into fewer classes (Cortal, 2024)."
     by_model = [row for row in rows if row.began_with_a_model or row.is_model_guess]
     if by_hand := len(rows) - len(by_model):
         yield f"The data name no model as the coder of {plural(by_hand, 'report')}."
     for coder, count in Counter(row.coder for row in by_model).items():
-        yield (
-            f"The model {coder or '(unnamed)'} coded {plural(count, 'report')} automatically "
-            "(for the approach, see Cortal, 2024)."
-        )
-        model = study.models.get(coder)
-        if scores := {n: f1 for n, f1 in (model.scores if model else {}).items() if n in coded}:
-            yield (
-                "Against human coders, on reports that it was not trained on, its F1 is "
-                f"{_by_category(scores, '.0f')}."
-            )
+        model = study.known.models.get(coder)
+        kind = _KINDS.get(model.kind, "") if model else ""
+        yield f"The model {coder or '(unnamed)'}{kind} coded {plural(count, 'report')}."
+        if model:
+            yield from _scores(model, coded, merged=len(merged) == len(study.sides))
     if cast:
         yield "A list of the dreamers' recurring characters set the codes of those characters."
     if by_model:
         checked = sum(not row.is_model_guess for row in by_model)
         yield f"A person checked {f'{checked:,}' if checked else 'none'} of the automatic codings."
-    if by_model and not study.audit:
+    if by_model and not (study.audit and study.audit.is_random):
         yield "Agreement with a human coder was not measured in this analysis."
 
 
+def _scores(model: Model, coded: set[str], *, merged: bool) -> Iterator[str]:
+    """The F1 of the codes as the indicators use them. An event's subclass is never merged."""
+    events = {name: f1 for name, f1 in model.scores.items() if name in EVENTS}
+    scores = model.scores if merged else {**events, **model.full_scores}
+    if scores := {name: f1 for name, f1 in scores.items() if name in coded}:
+        yield (
+            "Against human coders, on reports that it was not trained on, its F1 is "
+            f"{_by_category(scores, '.0f')} ({'merged' if merged else 'full'} codes"
+            f"{'; events by subclass' * any(name in EVENTS for name in scores)})."
+        )
+    if strict := {name: f1 for name, f1 in model.strict_scores.items() if name in coded}:
+        yield f"With who did what to whom, it is {_by_category(strict, '.0f')}."
+
+
 def _audit(study: Study) -> Iterator[str]:
-    if not (audit := study.audit):
+    if not (audit := study.audit) or not audit.is_random:
         return
     spread = f", stratified by {_and(audit.drawn_by)}," if audit.drawn_by else ""
     yield (
@@ -123,15 +171,15 @@ def _audit(study: Study) -> Iterator[str]:
             "In each group, each indicator's numerator and denominator were corrected by the "
             "difference between the codings in this sample, by prediction-powered inference "
             "(Angelopoulos, Bates, et al., 2023) with the weight on the model estimated from the "
-            "sample (Angelopoulos, Duchi, & Zrnic, 2023). Intervals and tests include the "
-            "uncertainty of the correction."
+            "sample (Angelopoulos, Duchi, & Zrnic, 2023), and made to agree with each other by "
+            "weighted least squares. Intervals and tests include the uncertainty of the correction."
         )
     if any(s.uncorrected.get(m.key) for s in study.sides for m in study.indicators):
         yield "Values that the sample could not correct are marked in the tables."
 
 
 def _statistics(study: Study) -> Iterator[str]:
-    yield f"Indicators were computed with dreamcoder {__version__}."
+    yield f"Indicators (Domhoff, 1999) were computed with dreamcoder {__version__}."
     if study.references:
         norms = (
             f"the {_and(study.references)} norms (Hall & Van de Castle, 1966), recomputed from "
@@ -141,13 +189,23 @@ def _statistics(study: Study) -> Iterator[str]:
             f"They were compared with {study.reference.group.name if study.reference else norms} "
             "by Cohen's h (Cohen, 1988), and rates by their ratio."
         )
+    notes = {c.note for s in study.summaries for r in s.comparisons.values() for c in r.values()}
+    if any(LIKE_LENGTH in note for note in notes):
+        within = f", among reports of {SHORTEST} to {LONGEST} words" * (not study.reference)
+        yield (
+            f"Figures per dream were compared at like length{within}: both sides were given "
+            "overlap weights from a logistic regression on the number of words and its logarithm."
+        )
+    if any(WITHOUT_COMMON in note for note in notes):
+        yield "Dreams that were on both sides of a comparison counted on the smaller side only."
+    if any(summary.weak for summary in study.sides):
+        yield "Figures that rest on what the model is not known to code well are not reported."
     units = " or ".join(sorted({summary.unit for summary in study.sides}))
-    corrected = [bool(summary.corrected) for summary in study.sides]
-    ways = [f"from {RESAMPLES:,} bootstrap resamples (seed {study.seed})"] * (not all(corrected))
-    ways += ["by linearisation" + " for corrected values" * bool(ways)] * any(corrected)
     yield (
-        f"Since codes are not independent, standard errors were computed {_and(ways)}, with whole "
-        f"{units} as the units. Intervals of values are 95% score intervals."
+        f"Since codes are not independent, standard errors came from leaving out whole {units} in "
+        "turn (the cluster jackknife, CR3, with Bell and McCaffrey's degrees of freedom), and no "
+        "interval was narrower than that of independent codes. Intervals of values are 95% score "
+        "intervals."
     )
     if study.references:
         yield (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dreamcoder.analysis.comparison import value_interval
+from dreamcoder.analysis.contrast import LIKE_LENGTH, WITHOUT_COMMON, adjustment
 from dreamcoder.analysis.measures import FURTHER, Measure, by_section
 from dreamcoder.analysis.model_error import INCONCLUSIVE, UNMEASURED
 from dreamcoder.analysis.printing import p_value, ratio, signed, times
@@ -68,15 +69,18 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
     marks, footnotes, missing = dict[str, str](), dict[str, str](), dict[str, list[str]]()
     for section, measures in sections.items():
         for measure in measures:
-            if reason := summary.reason(measure):
+            if reason := summary.reason(measure) or _unfit(summary, measure):
                 missing.setdefault(reason, []).append(measure.label)
                 continue
-            cells = _cells(study, summary, reference, measure)
-            rows.setdefault(section, []).append(cells + [_DASH] * (len(header) - len(cells)))
+            for cells in _rows(study, summary, reference, measure):
+                rows.setdefault(section, []).append(cells + [_DASH] * (len(header) - len(cells)))
             cautions = summary.cautions(measure)
             if other:
                 theirs = (c for c in other.cautions(measure) if c not in cautions)
                 cautions = [*cautions, *(f"in {other.group.name}, {c}" for c in theirs)]
+            result = summary.comparisons.get(reference, {}).get(measure.key)
+            if result and result.note and not adjustment(result):
+                cautions = [*cautions, result.note]
             own = []
             for caution in (f"{text[0].upper()}{text[1:]}." for text in cautions):
                 letter = sum(map(str.isalpha, footnotes.values())) % len(_CAUTION_MARKS)
@@ -84,14 +88,20 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
             if summary.doubted(reference, measure.key):
                 mark, meaning = _DOUBTS[summary.verdicts[reference][measure.key].words]
                 own.append(footnotes.setdefault(meaning, mark))
-            marks[cells[0]] = ",".join(own)
+            marks[measure.short_label] = ",".join(own)
     notes = [_general_note(study, summary, reference)]
     notes += [f"{', '.join(labels)}: {reason}." for reason, labels in missing.items()]
     notes += [f"{mark} {meaning}" for meaning, mark in footnotes.items()]
     return PaperTable(title, header, rows, marks, notes)
 
 
-def _cells(study: Study, summary: Summary, reference: str, measure: Measure) -> list[str]:
+def _unfit(summary: Summary, measure: Measure) -> str:
+    why = summary.weak.get(measure.key)
+    return f"left out, as {' and '.join(map(str, why))}" if why else ""
+
+
+def _rows(study: Study, summary: Summary, reference: str, measure: Measure) -> list[list[str]]:
+    """Where other values than the plain ones were compared, they get a second row."""
     estimate = summary.values[measure.key]
     assert estimate
     low, high = value_interval(estimate, measure.is_rate)
@@ -103,17 +113,23 @@ def _cells(study: Study, summary: Summary, reference: str, measure: Measure) -> 
     if summary.corrected:
         audit = estimate.correction
         cells.append(shown(audit.uncorrected if audit else estimate.value, measure))
-    if result := summary.comparisons.get(reference, {}).get(measure.key):
-        theirs = study.reference.values[measure.key] if study.reference else None
-        cells.append(shown(result.value, measure))
-        cells[-1] += " ({:,}/{:,})".format(*theirs.counts) if theirs else ""
-        if result.h is not None or result.ratio is not None:
-            cells.append(times(result.ratio or 0) if result.h is None else signed(result.h))
-        if result.low is not None and result.high is not None:
-            ends = map(ratio if measure.is_rate else signed, (result.low, result.high))
-            cells[-1] += f" [{', '.join(ends).replace('+', '')}]"
-            cells += [p_value(result.p_resampled), p_value(result.p_holm)]
-    return cells
+    result, other = summary.comparisons.get(reference, {}).get(measure.key), study.reference
+    if not result or (other and measure.key in other.weak):
+        return [cells]
+    theirs, rows = other.values[measure.key] if other else None, [cells]
+    cells.append(shown(result.value, measure))
+    cells[-1] += " ({:,}/{:,})".format(*theirs.counts) if theirs else ""
+    if label := adjustment(result):
+        ours, between = shown(result.compared, measure), [""] * (len(cells) - 3)
+        rows.append([f"   {label}", ours, *between, shown(result.compared_with, measure)])
+        cells += [""] * 3
+    if result.h is not None or result.ratio is not None:
+        rows[-1].append(times(result.ratio or 0) if result.h is None else signed(result.h))
+    if result.low is not None and result.high is not None:
+        ends = map(ratio if measure.is_rate else signed, (result.low, result.high))
+        rows[-1][-1] += f" [{', '.join(ends).replace('+', '')}]"
+        rows[-1] += [p_value(result.p_resampled), p_value(result.p_holm)]
+    return rows
 
 
 def _general_note(study: Study, summary: Summary, reference: str) -> str:
@@ -121,6 +137,11 @@ def _general_note(study: Study, summary: Summary, reference: str) -> str:
     if reference:
         note += " h = Cohen's h; rates are compared by their ratio (\N{MULTIPLICATION SIGN})."
         note += " p (Holm) allows for the number of indicators."
+    notes = {c.note for c in summary.comparisons.get(reference, {}).values()}
+    if any(LIKE_LENGTH in said for said in notes):
+        note += " At like length = with both sides' reports weighted to the same length."
+    if any(WITHOUT_COMMON in said for said in notes):
+        note += f" Apart = {WITHOUT_COMMON}."
     if summary.paired:
         note += f" The test is paired: {summary.paired:,} dreamers are in both groups."
     if summary.corrected:
@@ -140,7 +161,7 @@ def table_sheet(study: Study) -> Sheet:
         rows += [[table.title], table.header]
         for section, own in table.sections.items():
             rows.append([section.upper()])
-            rows += [[f"{label} {table.marks[label]}".strip(), *cells] for label, *cells in own]
+            rows += [[f"{n} {table.marks.get(n, '')}".rstrip(), *cells] for n, *cells in own]
         rows += [*([note] for note in table.notes), []]
     (title,), header, *body = rows
     header = header + [" " * n for n in range(1, width - len(header) + 1)]
