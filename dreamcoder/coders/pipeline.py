@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from dreamcoder.coders import pieces
 from dreamcoder.coders.coder import Coder, Reading, Readings
 from dreamcoder.coders.folder import Manifest
-from dreamcoder.records import OK, REVIEW, SKIPPED, CodedDream, Dream
+from dreamcoder.dialogue import telling
+from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedDream, Dream
 from dreamcoder.resuming import SavedAnswers
-from dreamcoder.screening import MAYBE_NO_REPORT, may_be_no_report, skip_reason
+from dreamcoder.screening import skip_reason
 
 UNUSABLE = "unusable model output"
 
@@ -41,15 +43,20 @@ def code_dreams(
 ) -> list[CodedDream]:
     """One result for each dream, in order. With `saved_work`, a run goes on where it stopped.
 
+    The coder sees only what the dreamer says, at the offsets of the whole text.
     Without `screen`, every text that has a word is coded, whatever it seems to say.
     """
     manifest = coder.setup.model.manifest
     saved = SavedAnswers(saved_work, list[Reading | None]) if saved_work else None
     reasons = [skip_reason(dream.text, screen) for dream in dreams]
-    work = [
-        piece
+    told = {
+        row: replace(dream, text=telling(dream.text))
         for row, dream in enumerate(dreams)
         if not reasons[row]
+    }
+    work = [
+        piece
+        for row, dream in told.items()
         for piece in _cut(coder, _Piece(row, 0, dream, coder.tokens(dream)), manifest.window)
     ]
     _answer(coder, work, saved, progress)
@@ -126,12 +133,19 @@ def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | No
     if reason or len(readings) < len(parts):
         return CodedDream(dream, None, f"{SKIPPED}: {reason or UNUSABLE}", model.coder)
     coding = pieces.join([(offset, reading.coding) for offset, reading in readings])
+    if any(part.dream.text not in dream.text for part in parts):
+        coding = coding.mapped(partial(_as_written, dream.text))
     doubts = list(dict.fromkeys(doubt for _, reading in readings for doubt in reading.doubts))
     if len(parts) > 1:
         doubts.insert(0, f"coded in {len(parts)} pieces")
     if round(coding.confidence or 0, 3) < model.review_below:
         doubts.append("low confidence")
-    if may_be_no_report(dream.text):
-        doubts.append(MAYBE_NO_REPORT)
     status = f"{REVIEW}: {', '.join(doubts)}" if doubts else OK
     return CodedDream(dream, coding, status, model.coder)
+
+
+def _as_written(text: str, code: Code) -> Code:
+    """Evidence that reaches across an interviewer's words gets them back, so that it is found."""
+    if code.start is None or not code.evidence:
+        return code
+    return replace(code, evidence=text[code.start : code.start + len(code.evidence)])
