@@ -1,4 +1,4 @@
-"""Hall/Van de Castle characters and emotions for dream reports.
+"""Hall/Van de Castle coding of dream reports.
 
 The names in `__all__` are the public interface. Every module is private.
 """
@@ -7,5 +7,6 @@ __version__ = "0.1.0"
 
 from dreamcoder.api import annotate
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.workflows.notebook import evaluate
 
-__all__ = ["DreamcoderError", "__version__", "annotate"]
+__all__ = ["DreamcoderError", "__version__", "annotate", "evaluate"]

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
+import msgspec
 import pytest
 
 from dreamcoder.coders.download import fetch
@@ -98,7 +99,7 @@ def compare(run, lessons, server):
 def ask(lessons, tmp_path):
     """The language model's row alone, with no trained model beside it, and what was said."""
 
-    def ask(url, name="m", max_tokens=256, timeout=60, sample=None, cache="replies"):
+    def ask(url, name="m", max_tokens=1024, timeout=60, sample=None, cache="replies"):
         said = []
         pool, tests = few_shot.choose_tests(
             read_coded([lessons], ReadOptions(), quiet), (), sample, 0, quiet
@@ -109,7 +110,7 @@ def ask(lessons, tmp_path):
             name, chat, tests, examples, tmp_path / cache, 0, lambda *_: None, said.append
         )
         assert KEY not in str([row, said])
-        return row, " ".join(said)
+        return json.loads(msgspec.json.encode(row)), " ".join(said)
 
     return ask
 
@@ -167,7 +168,7 @@ def test_settings_that_a_reasoning_model_refuses_are_changed_once(ask, server):
     llm, said = ask(server.url)
     assert (llm["dreams"], llm["failed"], len(server.requests), server.waits) == (3, 0, 6, [])
     for _, body in server.requests[3:]:
-        assert (body["max_completion_tokens"], body.keys() & refused) == (256, set())
+        assert (body["max_completion_tokens"], body.keys() & refused) == (1024, set())
     assert said.count("can vary by chance") == 1
 
 
@@ -196,11 +197,19 @@ def test_a_used_up_quota_stops_the_run_at_once(ask, server):
     assert (ask(server.url)[0]["dreams"], len(server.requests)) == (3, 4)
 
 
-def test_an_answer_with_no_text_is_scored_as_empty(ask, server):
+def test_a_refusal_is_scored_as_empty_but_not_an_answer_that_had_no_room(ask, server):
     server.script = [answer(None), answer(None, "length")]
     llm, said = ask(server.url)
-    assert (llm["dreams"], llm["failed"], llm["unusable"]) == (3, 0, 2 / 3)
-    assert "1 answer cut off" in said
+    assert (llm["dreams"], llm["failed"], llm["unusable"]) == (2, 1, 1 / 2)
+    assert "--max-tokens" in said
+
+
+def test_a_servers_options_are_not_ignored(run, lessons, compare, server):
+    for option in "--timeout", "--retries", "--api-key-env":
+        refusal = run("compare-llm", lessons, "--llm", "m", option, 1, code=2).err
+        assert f"{option} needs --base-url" in refusal
+    assert "not set" in compare("--api-key-env", "NO_SUCH_VARIABLE", code=2)[1]
+    assert not server.requests
 
 
 def test_a_server_that_refuses_or_stays_down_stops_the_run(compare, server):

@@ -8,11 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
+import dreamcoder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.evaluation.protocols import run_protocol
+from dreamcoder.evaluation.protocols import Protocol, run_protocol
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.text import fingerprint
@@ -195,9 +197,8 @@ def test_k_folds_hold_out_and_resume(lessons, tmp_path):
         return [row for dream in dreams for row in gold if row.dream.id == dream.id]
 
     def k_fold(**settings):
-        return run_protocol(
-            gold, 3, [], runs, Settings(**settings), None, "", train, code, quiet
-        ).rows
+        protocol = Protocol(3, runs, Settings(**settings), None)
+        return run_protocol(gold, protocol, [], "", train, code, quiet).rows
 
     first = k_fold()
     assert [row.dream.text for row in first.values()] == [STATION, CAFE, SNOW]
@@ -221,7 +222,7 @@ def test_the_folds_predictions_are_joined_and_their_errors_recorded(run):
     texts = [f"Dream {n} of {series}." for series in "xy" for n in range(3)]
     row = ["1MSA", "", "checked", "1MSA 7> D", "IF", ""]
     write_csv("gold.csv", [EVENTS, *([text[-2], text[6], text, *row] for text in texts)])
-    lab = model_that_saw("lab", *texts)
+    lab = model_that_saw("lab", *texts, scores={"success": 9, "settings": 1}, full_scores={})
     x = fold("x", "fold-x 0123abcd", "1MSA 2> D")
     y = fold("y", "fold-y 4567abcd", "1MSA 2> D; D 2R 1MSA; 1MSA 7R D")
     recording = ["evaluate", "gold.csv", "--model", "lab", "--record-errors", "--predictions"]
@@ -229,7 +230,10 @@ def test_the_folds_predictions_are_joined_and_their_errors_recorded(run):
     assert "6 dreams" in result.out
     assert "No partner" not in result.err
     after = ModelFolder.open("lab").manifest
-    assert after.scores == {"characters": 100, "aggression": 33.3, "settings": 100}
+    measured = {"characters": 100, "aggression": 33.3, "settings": 100}
+    assert (after.scores, after.full_scores) == (measured | {"success": 9}, measured)
+    assert after.strict_scores == {"aggression": 0}
+    assert after.errors["negative_emotions"] == lab.manifest.errors["negative_emotions"]
     rate = after.errors["ac_index"]
     assert (rate["h"], rate["dreams"]) == (round(math.log(2), 3), 6)
     assert [own["h"] for own in rate["series"].values()] == [0, round(math.log(3), 3)]
@@ -320,3 +324,69 @@ def test_two_sheets_of_one_workbook_and_ids_without_their_zeros(run):
     report, _ = evaluate(run, book, *options)
     assert report["scores"]["character"]["recall"] == 50
     assert report["unmatched"] == {"gold": ["b 002"], "predictions": ["c 2"]}
+
+
+def test_the_installed_models_errors_are_not_overwritten(run, lessons):
+    before = ModelFolder.open().manifest
+    refusal = run("evaluate", lessons, "--model", "dreamcoder-tagger", "--record-errors", code=2)
+    assert "Copy the folder" in refusal.err
+    assert ModelFolder.open().manifest == before
+
+
+def test_a_model_is_not_scored_against_its_own_checked_codes(run):
+    coder = ModelFolder.open().manifest.coder
+    gold, guess = fold("x", coder, "", "checked", "gold.csv"), fold("x", coder, "")
+    for source in [], ["--predictions", guess]:
+        assert "--blank" in run("evaluate", gold, *source, code=2).err
+    shown = run("evaluate", gold, "--predictions", guess, "--include-trained").out
+    assert "INCLUDES 3 REPORTS" in shown
+    assert evaluate(run, gold, "--predictions", fold("x", "Ben", "", "checked"))[0]["dreams"] == 3
+
+
+def test_a_recipes_seed_holds_unless_one_is_given(run, lessons, monkeypatch):
+    def stop(_runner, _rows, _folder, settings, _start):
+        raise DreamcoderError(f"seed {settings.seed}.")
+
+    monkeypatch.setattr("dreamcoder.workflows.runner.Runner.train", stop)
+    Path("recipe.toml").write_text("seed = 7")
+    command = "evaluate", lessons, "--protocol", "series", "--recipe", "recipe.toml"
+    assert "seed 7." in run(*command, code=2).err
+    assert "seed 0." in run(*command, "--seed", 0, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("evaluate --folds 5", "--folds needs --protocol kfold"),
+        ("evaluate --protocol series --folds 3", "--folds needs --protocol kfold"),
+        ("evaluate --runs runs", "--runs needs --protocol"),
+        ("evaluate --from dreamcoder-hvdc", "--from needs --protocol"),
+        ("evaluate --frozen-layers 0", "--frozen-layers needs --protocol"),
+        ("evaluate --lora", "--lora needs --protocol"),
+        ("evaluate --pair-by series", "--pair-by needs --versus"),
+        ("evaluate --predictions-sheet Ben", "--predictions-sheet needs --predictions"),
+        ("evaluate --predictions p.csv --backend transformers", "--backend needs a model"),
+        ("evaluate --predictions p.csv --dreamer-age child", "--dreamer-age needs a model"),
+        ("evaluate --protocol series --include-trained", "Leave out"),
+        ("train -o m --revision abc", "--revision needs a --base"),
+        ("train -o m --all-weights --rank 4", "--rank needs --lora"),
+        ("train -o m --stage main", "--stage needs --recipe"),
+        ("train -o m --base t5 --variant size_small", "only one"),
+    ],
+)
+def test_no_option_is_ignored(run, lessons, options, message):
+    assert message in run(*options.split(), lessons, code=2).err
+
+
+def test_a_notebook_gets_the_commands_scores(run):
+    report, _ = against(run, GOLD, GUESS, "--series", "a", "--scheme", "full")
+    frames = pd.DataFrame(GOLD, columns=HEADER), pd.read_csv("guess.csv")
+    for tables in frames, ("gold.csv", [Path("guess.csv")]):
+        scores = dreamcoder.evaluate(*tables, series="a", scheme="full")
+        pooled = scores.query("series == '(all)' and averaging == 'pooled'").set_index("metric")
+        assert pooled.f1["character"] == report["scores"]["character"]["f1"]
+        assert scores.attrs["indicators"]["animal"]["h"] == report["indicators"]["animal"]["h"]
+        assert any("Scored as empty" in line for line in scores.attrs["cautions"])
+    for wrong in {"scheme": "ful"}, {"colour": "red"}:
+        with pytest.raises(DreamcoderError, match=next(iter(wrong))):
+            dreamcoder.evaluate(*frames, **wrong)

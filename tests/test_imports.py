@@ -9,14 +9,14 @@ ORDER = [
     "errors cache text resuming",
     "scheme",
     "records",
-    "screening selection plain_words",
+    "dialogue screening selection plain_words",
     "files",
     "analysis",
     "coders",
     "training",
     "evaluation",
     "reports",
-    "api __init__",
+    "workflows api __init__",
     "cli __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(ORDER) for name in names.split()}

@@ -11,7 +11,7 @@ from dreamcoder.evaluation.agreement import agreement
 from dreamcoder.evaluation.disagreements import disagreements
 from dreamcoder.evaluation.indicators import compare_indicators
 from dreamcoder.evaluation.matching import Pair, make_pairs
-from dreamcoder.evaluation.reliability import alpha, icc, kappa
+from dreamcoder.evaluation.reliability import alpha, icc, kappa, presence_kappa
 from dreamcoder.evaluation.scores import MAIN, PAPER_METRICS, score, tally
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
@@ -35,8 +35,8 @@ def coding(scheme="full", **categories):
 
 
 def counts(pairs, metric):
-    entry = score(pairs, "merged", 0)["scores"][metric]
-    return entry["agreed"], entry["predicted"], entry["gold"]
+    entry = score(pairs, "merged", 0).scores[metric]
+    return entry.agreed, entry.predicted, entry.gold
 
 
 def test_an_event_matches_on_its_subclass_and_strictly_on_parties_and_sign():
@@ -68,9 +68,9 @@ def test_an_event_matches_on_its_subclass_and_strictly_on_parties_and_sign():
 def test_a_category_is_scored_only_on_the_dreams_that_both_sides_coded_for_it():
     guess = coding(characters=["1ANI"], settings=["IF"], sexuality=[])
     pairs = [Pair(DREAM, coding(settings=["IF"]), guess), Pair(DREAM, coding(characters=[]), guess)]
-    scores = score(pairs, "merged", 0)["scores"]
-    assert (scores["settings"]["f1"], scores["settings"]["dreams"]) == (100, 1)
-    assert (scores["character"]["predicted"], scores["emotion"]["f1"]) == (1, None)
+    scores = score(pairs, "merged", 0).scores
+    assert (scores["settings"].f1, scores["settings"].dreams) == (100, 1)
+    assert (scores["character"].predicted, scores["emotion"].f1) == (1, None)
     assert set(scores) == {*PAPER_METRICS, "character_full", "settings"}
 
 
@@ -86,13 +86,38 @@ def test_full_codes_stand_beside_merged_ones_where_both_sides_have_them():
     ]
     assert counts(pairs, "failure") == (0, 0, 2)
     merged = make_pairs([gold] * 2, [CodedDream(DREAM, coding("merged", **guess)), skipped])
-    assert "character_full" not in score(merged, "merged", 0)["scores"]
+    assert "character_full" not in score(merged, "merged", 0).scores
 
 
-def test_a_rare_event_that_was_missed_has_no_interval_up_to_100():
-    none = coding(success=[])
-    pairs = [Pair(DREAM, coding(success=[" D"]), none), *[Pair(DREAM, none, none)] * 9]
-    assert score(pairs, "merged", 0)["scores"]["success"]["f1_interval"] == [0, 0]
+def test_a_rare_event_leaves_wide_intervals_whether_it_was_missed_or_found():
+    none, one = coding(success=[]), coding(success=[" D"])
+    missed, found = (
+        [Pair(DREAM, one, own), *[Pair(DREAM, none, none)] * 29] for own in (none, one)
+    )
+    low, high = score(missed, "merged", 0).scores["success"].f1_interval
+    assert low == 0 and 50 < high < 95
+    low, high = score(found, "merged", 0).scores["success"].f1_interval
+    assert low < 50 and high == 100
+    entry = agreement(found, "merged", 0)["success"]
+    assert entry.presence_kappa_interval[0] < 0.5 > entry.icc_interval[0]
+
+
+def test_kappas_interval_holds_for_a_rare_category():
+    cells, shares = np.array([[1.0, 1], [1, 0], [0, 1], [0, 0]]), [0.015, 0.015, 0.015, 0.955]
+    true = 1 - 0.03 / (2 * 0.03 * 0.97)
+    samples = np.random.default_rng(0).choice(cells, (200, 100), p=shares)
+    ends = [found for sample in samples if (found := presence_kappa(sample, 0)[1])]
+    assert np.mean([low <= true <= high for low, high in ends]) > 0.92
+
+
+def test_activities_match_on_their_letter_and_modifiers_with_their_pole():
+    gold = coding(
+        activities=["M D", "V> 1FMA D", "P D+1FKA"], objects=["AR", "HH"], modifiers=["S+"]
+    )
+    guess = coding(activities=["M D", "V 1FMA", "P D"], objects=["AR"], modifiers=["S-", "S+"])
+    pairs = [Pair(DREAM, gold, guess)]
+    found = [counts(pairs, m) for m in ("activities", "activities_strict", "objects", "modifiers")]
+    assert found == [(3, 3, 4), (2, 3, 4), (1, 1, 2), (1, 2, 1)]
 
 
 @pytest.mark.parametrize("name", CATEGORIES)
@@ -112,14 +137,14 @@ def test_all_indicators_are_compared_and_the_mean_takes_the_well_founded_ones():
     gold = coding(characters=["1MSA", "1FSA"], aggression=["7> 1MSA D"], sexuality=["1* D"])
     guess = coding(characters=["1MSA", "1MSA"], aggression=["2> 1MSA D"] * 2, sexuality=[])
     found = compare_indicators([Pair(DREAM, gold, guess)] * 25, 0)
-    entries = found["indicators"]
+    entries = found.indicators
     assert len(entries) == 29
-    assert entries["physical_aggression"]["h"] == pytest.approx(-math.pi)
-    assert (entries["ac_index"]["h"], entries["befriender"]["dreams"]) == (None, 0)
-    assert entries["ac_index"]["log_ratio"] == pytest.approx(math.log(2))
-    assert entries["sc_index"]["log_ratio"] == pytest.approx(math.log(0.5 / 25))
-    assert "physical_aggression" not in found["mean_abs_h_of"]
-    assert found["mean_abs_h"] == pytest.approx(math.pi / 2 / 7)
+    assert entries["physical_aggression"].h == pytest.approx(-math.pi)
+    assert (entries["ac_index"].h, entries["befriender"].dreams) == (None, 0)
+    assert entries["ac_index"].log_ratio == pytest.approx(math.log(2))
+    assert entries["sc_index"].log_ratio == pytest.approx(math.log(0.5 / 25))
+    assert "physical_aggression" not in found.mean_abs_h_of
+    assert found.mean_abs_h == pytest.approx(math.pi / 2 / 7)
 
 
 def test_series_ed_is_scored_for_emotions_alone(dreambank):
@@ -131,15 +156,15 @@ def test_series_ed_is_scored_for_emotions_alone(dreambank):
 
 def test_icc_of_shrout_and_fleiss():
     ratings = [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]
-    value, bounds = icc(np.array(ratings, float))
-    assert (round(value, 2), np.round(bounds, 3).tolist()) == (0.29, [0.019, 0.761])
+    value, (low, high) = icc(np.array(ratings, float), 0)
+    assert (round(value, 2), round(low, 3)) == (0.29, 0.019)
+    assert 0.761 <= round(high, 3) < 0.9
 
 
 def test_kappa_of_cohen():
     table = [[88, 14, 18], [10, 40, 10], [2, 6, 12]]
     ratings = [(i, j) for i, row in enumerate(table) for j, n in enumerate(row) for _ in range(n)]
-    value, (low, high) = kappa(ratings)
-    assert (round(value, 3), round((high - low) / 2 / 1.96, 3)) == (0.492, 0.051)
+    assert round(kappa(ratings), 3) == 0.492
 
 
 def test_alpha_of_krippendorff():
@@ -152,16 +177,15 @@ def test_alpha_of_krippendorff():
 
 
 def test_ratings_that_do_not_vary_give_no_coefficient():
-    assert kappa([(1, 1)] * 3) == icc(np.ones((3, 2))) == (None, None)
+    assert presence_kappa(np.ones((3, 2)), 0) == icc(np.ones((3, 2)), 0) == (None, None)
     assert alpha(np.ones((3, 3))) is None
-    assert icc(np.array([[1.0, 1], [2, 2]])) == kappa([(0, 0), (1, 1)]) == (1, None)
 
 
 def test_agreement_worked_by_hand():
     sides = [(["IF"], ["IF"]), (["OU"], ["IF"]), (["OU"], ["OU"]), (["IF"], []), ([], [])]
     pairs = [Pair(DREAM, coding(settings=a), coding(settings=b)) for a, b in sides]
-    (entry,) = agreement(pairs, "merged").values()
-    assert entry["perfect_agreement"] == pytest.approx(400 / 7)
-    assert entry["kappa"] == pytest.approx((1 / 2 - 6 / 16) / (1 - 6 / 16))
-    assert entry["presence_agreement"] == 80
-    assert entry["presence_kappa"] == pytest.approx((0.8 - 0.56) / (1 - 0.56))
+    (entry,) = agreement(pairs, "merged", 0).values()
+    assert entry.perfect_agreement == pytest.approx(400 / 7)
+    assert entry.kappa == pytest.approx((1 / 2 - 6 / 16) / (1 - 6 / 16))
+    assert entry.presence_agreement == 80
+    assert entry.presence_kappa == pytest.approx((0.8 - 0.56) / (1 - 0.56))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dreamcoder.analysis.dates import Date, full_years, orders_shown, read_date
+from dreamcoder.dialogue import telling
 from dreamcoder.errors import DreamcoderError, Note, listing, refuse_unused
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role, normal
@@ -67,7 +68,7 @@ class Corpus:
         self._said: set[str] = set()
         self._read_dates = False
         self.rows = [row for row in rows if row.coding]
-        self.words = [count_words(row.dream.text) for row in self.rows]
+        self.words = [count_words(telling(row.dream.text)) for row in self.rows]
         self.carried = carried_columns(rows)
         self.columns = [*_OWN, *self.carried]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from dreamcoder.analysis.corpus import Choice, Condition, Corpus
 from dreamcoder.analysis.dates import Date
+from dreamcoder.dialogue import telling
 from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.records import CodedDream
 from dreamcoder.selection import check_series, tell_left_out, why_not_coded
@@ -36,7 +37,7 @@ class Chosen:
 def _length_objection(row: CodedDream, choice: Choice) -> str | None:
     if choice.min_words is None and choice.max_words is None:
         return None
-    if not (words := count_words(row.dream.text)):
+    if not (words := count_words(telling(row.dream.text))):
         return "with no text to count"
     if words < (choice.min_words or 0):
         return f"under {choice.min_words} words"

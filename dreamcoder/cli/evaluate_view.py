@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from dreamcoder.analysis.measures import INDICATORS
 from dreamcoder.cli.terminal import figure, interval, p_value, say, show_table
 from dreamcoder.evaluation.indicators import LEAST_DENOMINATOR, error_of
-from dreamcoder.evaluation.report import Report, signature_line, weak_line
-from dreamcoder.evaluation.scores import AVERAGINGS, PAPER_METRICS
+from dreamcoder.evaluation.report import Report
+from dreamcoder.evaluation.scores import PAPER_METRICS, Score
 from dreamcoder.scheme.categories import EVENTS
 
 _MOST_CONFUSIONS = 20
@@ -19,42 +18,43 @@ def _label(metric: str) -> str:
 
 
 def show_report(report: Report) -> None:
-    say(signature_line(report), "bold")
-    if weak := weak_line(report):
-        say(weak)
+    say(report.signature, "bold")
+    if report.weak_line:
+        say(report.weak_line)
     say()
     _show_scores(report)
     _show_agreement(report)
     _show_indicators(report)
-    if commonest := sorted(report["confusions"], key=lambda entry: -entry["times"]):
+    if commonest := sorted(report.confusions, key=lambda entry: -entry.times):
         rows = (
-            [_label(e["kind"]), e["gold"], e["predicted"], e["times"]]
-            for e in commonest[:_MOST_CONFUSIONS]
+            [_label(e.kind), e.gold, e.predicted, e.times] for e in commonest[:_MOST_CONFUSIONS]
         )
         show_table("Commonest confusions", ["", "gold", "predicted", "times"], rows, left=3)
-    if "wilcoxon" in report:
+    if report.wilcoxon:
         show_table(
-            f"Wilcoxon's signed-rank test, paired by {report['paired_by']}",
+            f"Wilcoxon's signed-rank test, paired by {report.paired_by}",
             ["", "pairs", "mean F1", "versus", "p"],
             (
-                [_label(m), t["pairs"], figure(t["f1"]), figure(t["versus_f1"]), p_value(t["p"])]
-                for m, t in report["wilcoxon"].items()
+                [_label(m), t.pairs, figure(t.f1), figure(t.versus_f1), p_value(t.p)]
+                for m, t in report.wilcoxon.items()
             ),
         )
 
 
 def _show_scores(report: Report) -> None:
-    def cells(entry: dict[str, Any]) -> list[str]:
-        rates = (figure(entry[part]) for part in ("precision", "recall", "f1"))
-        return [*rates, interval(entry.get("f1_interval"))]
+    def cells(entry: Score) -> list[str]:
+        return [
+            *map(figure, (entry.precision, entry.recall, entry.f1)),
+            interval(entry.f1_interval),
+        ]
 
-    header, pooled = ["", "precision", "recall", "F1", "95% interval"], report["scores"]
+    header, pooled = ["", "precision", "recall", "F1", "95% interval"], report.scores
     events = [name for name in EVENTS if name in pooled]
     show_table(
         "Scores, pooled",
         [*header, "gold codes", "dreams"],
         (
-            [_label(m), *cells(e), figure(e.get("gold"), ","), figure(e.get("dreams"), ",")]
+            [_label(m), *cells(e), figure(e.gold, ","), figure(e.dreams, ",")]
             for m, e in pooled.items()
         ),
         below=["An event matches on its subclass. Strict: on its parties and sign too."]
@@ -62,48 +62,39 @@ def _show_scores(report: Report) -> None:
         else [],
     )
     # Most dreams have no event of a kind, so a mean over dreams would say little of the events.
-    rows = ([metric, *cells(report["per_dream"][metric])] for metric in PAPER_METRICS)
+    rows = ([metric, *cells(report.per_dream[metric])] for metric in PAPER_METRICS)
     show_table("Scores, per dream", header, rows)
-    if len(report["series"]) > 1:
-        for key in AVERAGINGS:
+    if len(report.series) > 1:
+        for key in report.averagings:
             _show_series(report, key, PAPER_METRICS, PAPER_METRICS[-2:])
         if events:
-            _show_series(report, "scores", events, ())
+            _show_series(report, "pooled", events, ())
 
 
 def _show_series(report: Report, key: str, metrics: Sequence[str], bounded: Sequence[str]) -> None:
+    def cells(scores: dict[str, Score]) -> list[str]:
+        f1 = [figure(scores[metric].f1 if metric in scores else None) for metric in metrics]
+        return f1 + [interval(scores[metric].f1_interval) for metric in bounded]
+
+    rows = [[name, own.dreams, *cells(own.averagings[key])] for name, own in report.series.items()]
     show_table(
-        f"F1 of each series, {AVERAGINGS[key]}",
+        f"F1 of each series, {key}",
         ["series", "dreams", *map(_label, metrics), *(f"{metric} 95%" for metric in bounded)],
-        (
-            [name, part.get("dreams", "")]
-            + [figure(part[key].get(metric, {}).get("f1")) for metric in metrics]
-            + [interval(part[key][metric].get("f1_interval")) for metric in bounded]
-            for name, part in [
-                *report["series"].items(),
-                ("mean of series", report["mean_of_series"]),
-            ]
-        ),
+        [*rows, ["mean of series", "", *cells(report.mean_of_series.averagings[key])]],
     )
 
 
-def _bounded(entry: dict[str, Any], key: str) -> str:
-    bounds = entry[f"{key}_interval"]
-    return figure(entry[key], ".2f") + (f" ({interval(bounds, '.2f')})" if bounds else "")
+def _bounded(value: float | None, bounds: Sequence[float] | None) -> str:
+    return figure(value, ".2f") + (f" ({interval(bounds, '.2f')})" if bounds else "")
 
 
 def _show_agreement(report: Report) -> None:
-    entries = {_label(metric): entry for metric, entry in report["agreement"].items()}
+    entries = {_label(metric): entry for metric, entry in report.agreement.items()}
     show_table(
         "Agreement on the codes",
         ["", "perfect %", "kappa", "identical dreams %"],
         (
-            [
-                m,
-                figure(e["perfect_agreement"]),
-                figure(e["kappa"], ".2f"),
-                figure(e["identical_dreams"]),
-            ]
+            [m, figure(e.perfect_agreement), figure(e.kappa, ".2f"), figure(e.identical_dreams)]
             for m, e in entries.items()
         ),
     )
@@ -113,25 +104,25 @@ def _show_agreement(report: Report) -> None:
         (
             [
                 metric,
-                *(figure(e[f"{side}_per_dream"], ".2f") for side in ("gold", "predicted")),
-                *(_bounded(e, "icc"), figure(e["presence_agreement"])),
-                _bounded(e, "presence_kappa"),
+                *(figure(mean, ".2f") for mean in (e.gold_per_dream, e.predicted_per_dream)),
+                *(_bounded(e.icc, e.icc_interval), figure(e.presence_agreement)),
+                _bounded(e.presence_kappa, e.presence_kappa_interval),
             ]
             for metric, e in entries.items()
             if not metric.endswith("full codes")
         ),
     )
-    if "among_coders" in report:
+    if report.among_coders:
         show_table(
             "Agreement among all coders",
             ["", "coders", "dreams", "perfect %", "alpha of counts", "any: alpha", "ICC of counts"],
             (
                 [
-                    *(_label(metric), e["coders"], e["dreams"], figure(e["perfect_agreement"])),
-                    *(figure(e[key], ".2f") for key in ("alpha", "presence_alpha")),
-                    _bounded(e, "icc"),
+                    *(_label(metric), e.coders, e.dreams, figure(e.perfect_agreement)),
+                    *(figure(value, ".2f") for value in (e.alpha, e.presence_alpha)),
+                    _bounded(e.icc, e.icc_interval),
                 ]
-                for metric, e in report["among_coders"].items()
+                for metric, e in report.among_coders.items()
             ),
             below=["Perfect % is the mean over every two coders. Alpha is Krippendorff's."],
         )
@@ -140,23 +131,23 @@ def _show_agreement(report: Report) -> None:
 def _show_indicators(report: Report) -> None:
     rows = []
     for measure in INDICATORS:
-        entry = report["indicators"][measure.key]
-        values, error = (entry["gold"], entry["predicted"]), error_of(entry)
+        entry = report.indicators[measure.key]
+        values, error = (entry.gold, entry.predicted), error_of(entry)
         if not measure.is_rate:
-            cells = [figure(entry["h"], "+.2f"), interval(entry["h_interval"], ".2f")]
+            cells = [figure(entry.h, "+.2f"), interval(entry.h_interval, ".2f")]
         elif error and all(values):
             ratio, *bounds = map(math.exp, error)
             cells = [f"ratio {ratio:.2f}", interval(bounds, ".2f")]
         else:
             cells = ["-", "-"]
-        if entry["dreams"]:
+        if entry.dreams:
             shown = (figure(value, ".2f" if measure.is_rate else ".1%") for value in values)
-            rows.append([measure.label, *shown, *cells, f"{entry['gold_denominator']:,}"])
+            rows.append([measure.label, *shown, *cells, f"{entry.gold_denominator:,}"])
     below = []
-    if report["mean_abs_h"] is not None:
+    if report.mean_abs_h is not None:
         below.append(
-            f"Mean |h|: {report['mean_abs_h']:.3f}, over the percentages whose denominator is "
-            f"{LEAST_DENOMINATOR} or more ({len(report['mean_abs_h_of'])})."
+            f"Mean |h|: {report.mean_abs_h:.3f}, over the percentages whose denominator is "
+            f"{LEAST_DENOMINATOR} or more ({len(report.mean_abs_h_of)})."
         )
     if len(rows) < len(INDICATORS):
         below.append(f"The other {len(INDICATORS) - len(rows)} need codes that a side lacks.")

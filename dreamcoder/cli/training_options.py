@@ -1,19 +1,15 @@
-"""The options of `train`, which `evaluate` takes too for its protocols, and the run itself."""
+"""The options of `train`, which `evaluate` takes too for its protocols."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from dreamcoder.cli.terminal import note, progress
-from dreamcoder.errors import DreamcoderError
-from dreamcoder.records import CodedDream
+from dreamcoder.errors import DreamcoderError, refuse_unused
 
 if TYPE_CHECKING:
-    from dreamcoder.coders.folder import ModelFolder
-    from dreamcoder.training.settings import Settings, Stage
+    from dreamcoder.training.settings import Stage
 
 
 @dataclass(frozen=True)
@@ -62,34 +58,27 @@ class Training:
             "--paper-conditions", help="Keep dreams with under eight characters, and series ed."
         ),
     ] = False
+    seed: Annotated[int | None, Option(help="The seed of every random draw (0).")] = None
 
-    def stages(self, seed: int | None) -> "list[Stage]":
+    def stages(self) -> "list[Stage]":
         from dreamcoder.training.stages import choose_stages
+        from dreamcoder.training.variants import SIZES
 
         if self.recipe and self.preset:
             raise DreamcoderError("Give --recipe or --preset, not both.")
-        if self.start and self.base:
-            raise DreamcoderError("Start --from a model folder or from a --base, not both.")
-        names = "base revision all_weights rank epochs rate batch_size frozen_layers int8"
+        sized = any(name in SIZES for name in self.variant or ())
+        if bool(self.start) + bool(self.base) + sized > 1:
+            raise DreamcoderError("Give only one of --from, --base and a --variant of size.")
+        names = "base revision all_weights rank epochs rate batch_size frozen_layers int8 seed"
         changes = {name: getattr(self, name) for name in names.split()}
-        changes |= {"seed": seed, "paper_conditions": self.paper_conditions or None}
-        return choose_stages(
+        changes |= {"paper_conditions": self.paper_conditions or None}
+        stages = choose_stages(
             self.recipe, self.stage, bool(self.preset), self.variant or (), **changes
         )
-
-
-def run_training(
-    rows: Sequence[CodedDream],
-    output: Path,
-    settings: "Settings",
-    start: "Path | ModelFolder | None",
-    device: str,
-) -> "ModelFolder":
-    from dreamcoder.training.run import train_model
-
-    with progress("Training") as update:
-
-        def report(step: int, steps: int, loss: float) -> None:
-            update(step, steps, f"step {step:,} of {steps:,}, loss {loss:.3f}")
-
-        return train_model(rows, output, settings, start, device=device, note=note, report=report)
+        if not self.recipe:
+            refuse_unused("--recipe", stage=self.stage)
+        if self.start or not (base := stages[0].settings.base) or Path(base).is_dir():
+            refuse_unused("a --base on the hub", revision=self.revision)
+        if all(stage.settings.all_weights for stage in stages):
+            refuse_unused("--lora", rank=self.rank)
+        return stages

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from dreamcoder.evaluation.matching import Pair
@@ -21,6 +22,14 @@ class Disagreement(NamedTuple):
     predicted: str
     evidence: str
     text: str
+
+
+@dataclass
+class Confusion:
+    kind: str
+    gold: str
+    predicted: str
+    times: int
 
 
 def _shared(first: str, second: str) -> int:
@@ -57,10 +66,10 @@ def disagreements(pairs: Sequence[Pair], scheme: str) -> Iterator[Disagreement]:
                     yield Disagreement(dream.series, dream.id, *cells, dream.text)
 
 
-def confusions(rows: Sequence[Disagreement], most: int = 10) -> list[dict[str, object]]:
+def confusions(rows: Sequence[Disagreement], most: int = 10) -> list[Confusion]:
     """The commonest disagreements of each category."""
     return [
-        {"kind": kind, "gold": gold, "predicted": predicted, "times": times}
+        Confusion(kind, gold, predicted, times)
         for kind in MAIN.values()
         for (gold, predicted), times in Counter(
             (row.gold, row.predicted) for row in rows if row.kind == kind

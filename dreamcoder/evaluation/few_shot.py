@@ -4,8 +4,8 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
@@ -21,7 +21,7 @@ from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.errors import DreamcoderError, Note, plural
 from dreamcoder.evaluation.matching import Pair, make_pair, make_pairs
 from dreamcoder.evaluation.predictions import Rows, refuse_seen
-from dreamcoder.evaluation.scores import AVERAGINGS, PAPER_METRICS, score
+from dreamcoder.evaluation.scores import PAPER_METRICS, Scores, score
 from dreamcoder.files.choosing import draw
 from dreamcoder.records import CodedDream
 from dreamcoder.resuming import SavedAnswers, digest
@@ -31,6 +31,18 @@ from dreamcoder.text import fingerprint
 
 #: The paper's prompt asks for characters only.
 METRICS = PAPER_METRICS[:-1]
+
+
+@dataclass
+class Result(Scores):
+    """A line of the comparison. An unusable reply is scored as empty, a failure not."""
+
+    model: str
+    dreams: int
+    unusable: float | None
+    seconds_per_dream: float | None
+    shots: int | None = None
+    failed: int = 0
 
 
 def choose_tests(
@@ -49,7 +61,7 @@ def draw_examples(tests: Rows, pool: Rows, most: int, seed: int, note: Note) -> 
     """Seeded examples for each test report, from other series where there are any."""
     marked = [(fingerprint(row.dream.text), row) for row in pool]
     if len({row.dream.series for row in pool}) == 1:
-        note("With one series only, the examples are its other dreams, which flatters a model.")
+        note("With one series only, the examples are other dreams of the same series.")
     drawn: list[Rows] = []
     for test in tests:
         mark = fingerprint(test.dream.text)
@@ -66,16 +78,12 @@ def draw_examples(tests: Rows, pool: Rows, most: int, seed: int, note: Note) -> 
     return drawn
 
 
-def _row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> dict[str, Any]:
-    """A line of the comparison. An unusable reply is an empty prediction."""
-    scored = score(pairs, MERGED, seed)
-    return {
-        "model": name,
-        "dreams": len(pairs),
-        **{key: {metric: scored[key][metric] for metric in METRICS} for key in AVERAGINGS},
-        "unusable": sum(not pair.answered for pair in pairs) / len(pairs) if pairs else None,
-        "seconds_per_dream": seconds / len(pairs) if pairs else None,
-    }
+def _row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> Result:
+    parts = score(pairs, MERGED, seed).averagings.values()
+    pooled, per_dream = ({metric: part[metric] for metric in METRICS} for part in parts)
+    totals = sum(not pair.answered for pair in pairs), seconds
+    unusable, each = (total / len(pairs) if pairs else None for total in totals)
+    return Result(pooled, per_dream, name, len(pairs), unusable, each)
 
 
 def chat_row(
@@ -87,12 +95,11 @@ def chat_row(
     seed: int,
     progress: Callable[[float, float], None],
     note: Note,
-) -> dict[str, Any]:
+) -> Result:
     """`cache` keeps each reply and its time under a digest: no prompt and no key."""
     cache.mkdir(mode=0o700, parents=True, exist_ok=True)
     saved = SavedAnswers(cache / f"{digest(chat.identity)[:16]}.jsonl", Reply)
     pairs, seconds, failures, shots = [], 0.0, Counter[str](), len(examples[0])
-    label, cut = f"{name}, {plural(shots, 'example')}", 0
     for done, (test, shown) in enumerate(zip(tests, examples, strict=True)):
         progress(done, len(tests))
         prompt = build_prompt(test.dream, shown)
@@ -103,24 +110,22 @@ def chat_row(
                 failures[str(failure)] += 1
                 continue
             saved.add(prompt, reply)
+        if not (reply.whole or reply.text.strip()):
+            failures["the model's thoughts used up --max-tokens, so raise that"] += 1
+            continue
         seconds += reply.seconds
         pairs.append(make_pair(test, CodedDream(test.dream, read_reply(reply))))
-        cut += not (reply.whole or pairs[-1].answered)
     progress(len(tests), len(tests))
     for reason, times in failures.items():
-        note(f"{label}: {plural(times, 'request')} failed and not scored: {reason}.")
-    if cut:
-        note(f"{label}: {plural(cut, 'answer')} cut off and scored as empty. Raise --max-tokens.")
-    return _row(name, pairs, seconds, seed) | {"shots": shots, "failed": failures.total()}
+        note(f"{name}: {plural(times, 'request')} failed and not scored: {reason}.")
+    return replace(_row(name, pairs, seconds, seed), shots=shots, failed=failures.total())
 
 
 def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | None:
     """The model to set beside the language model: the shipped one only if it can be tested."""
     model = ModelFolder.open(path)
     try:
-        refuse_seen(
-            model, tests, "Name one that wasn't with --t5, such as models/tagger-stage-one."
-        )
+        refuse_seen(model, tests, "Name one that wasn't with --t5.")
     except DreamcoderError as error:
         if path:
             raise
@@ -129,13 +134,10 @@ def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | No
     return model
 
 
-def model_row(
-    model: ModelFolder, tests: Rows, device: str, seed: int, note: Note
-) -> dict[str, Any]:
+def model_row(model: ModelFolder, tests: Rows, device: str, seed: int, note: Note) -> Result:
     coder = load_coder(model, note, device=nearest_device(device))
     dreams = [row.dream for row in tests]
     code_dreams(coder, dreams[:1])  # So that converting the model isn't timed.
     started = time.perf_counter()
     pairs = make_pairs(tests, code_dreams(coder, dreams))
-    row = _row(model.manifest.coder, pairs, time.perf_counter() - started, seed)
-    return row | {"shots": None, "failed": 0}
+    return _row(model.manifest.coder, pairs, time.perf_counter() - started, seed)

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 from dreamcoder.coders.folder import Manifest, ModelFolder, shipped_manifests
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.evaluation.matching import Pair, make_pairs, match, partners, read_other
+from dreamcoder.files.coded.coded_rows import table_coded
+from dreamcoder.files.formats.table import Table
+from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import CodedDream, Dream
 from dreamcoder.scheme.categories import CATEGORIES
@@ -53,14 +57,19 @@ class Predictions:
 def from_model(
     gold: Rows, model: ModelFolder, run: RunModel, include_trained: bool, note: Note
 ) -> Predictions:
-    seen = dict(enumerate(_seen_by(model.manifest, gold)))
+    own = [row.coder == model.manifest.coder for row in gold]
+    seen = dict(enumerate(map(max, _seen_by(model.manifest, gold), own)))
     kept = _leave_out_seen(seen, include_trained, note)
     rows = dict(zip(kept, run(model, [gold[index].dream for index in kept]), strict=True))
     return Predictions(gold, rows, [model.manifest], sum(seen[index] for index in kept))
 
 
 def read_coders(
-    everything: Rows, paths: Sequence[Path], sheets: Sequence[str], options: ReadOptions, note: Note
+    everything: Rows,
+    paths: Sequence[Path | Table],
+    sheets: Sequence[str],
+    options: ReadOptions,
+    note: Note,
 ) -> dict[str, Rows]:
     """Each coder's rows, under the names of their tables. `everything` is all of GOLD.
 
@@ -72,10 +81,17 @@ def read_coders(
     wanted = [
         (paths[i % len(paths)], sheets[i % len(sheets)] if sheets else None) for i in range(count)
     ]
-    if len({(path.resolve(), sheet) for path, sheet in wanted}) < count:
+    if (
+        len({(p.resolve() if isinstance(p, Path) else p.name, sheet) for p, sheet in wanted})
+        < count
+    ):
         raise DreamcoderError("A table of predictions is named twice. Name each once.")
     tables: dict[str, Rows] = {}
     for path, sheet in wanted:
+        if isinstance(path, Table):
+            own = ReadOptions() if is_coded_table(path) else options
+            tables[path.name] = table_coded(path, path.name, own, note, need_text=False)
+            continue
         name = str(path) if count > 1 else path.name
         tables[f"{name} ({sheet})" if sheet else name] = read_other(path, sheet, options, note)
     if count == 1:
@@ -116,11 +132,14 @@ def from_tables(
         say = note if len(coders) == 1 else _prefixed(source, note)
         found, unmatched = partners(everything, gold, table, say)
         authors = _authors(list(found.values()), None if result else model, folds, say)
-        seen = dict.fromkeys(found, False)
+        seen = {
+            i: row.began_with_a_model and bool(row.coder) and row.coder == gold[i].coder
+            for i, row in found.items()
+        }
         for coder, author in authors.items():
             own = [index for index, row in found.items() if row.coder == coder]
             reports = [gold[index] if gold[index].dream.text else found[index] for index in own]
-            seen |= dict(zip(own, _seen_by(author, reports), strict=True))
+            seen |= dict.fromkeys(compress(own, _seen_by(author, reports)), True)
         rows = {index: found[index] for index in _leave_out_seen(seen, include_trained, say)}
         trained_on = sum(seen[index] for index in rows)
         result.append(Predictions(gold, rows, [*authors.values()], trained_on, unmatched, source))
@@ -153,18 +172,19 @@ def _seen_by(model: Manifest, rows: Rows) -> list[bool]:
 
 
 def _leave_out_seen(rows: Mapping[int, bool], include: bool, note: Note) -> list[int]:
-    """The indices to score, of those in `rows`, which says whether each was trained on."""
+    """The indices to score, of those in `rows`, which says whether each would flatter the model.
+
+    One does if the model was trained on it, or if its human codes are the model's own, checked.
+    """
     seen = rows.values()
-    reports = plural(sum(seen), "report")
-    if any(seen) and include:
-        note(f"The model was trained on {reports} of these, so the scores are too high.")
-    elif all(seen):
+    reports = f"{plural(sum(seen), 'report')} that the model was trained on or coded first"
+    if all(seen) and not include:
         raise DreamcoderError(
-            f"The model was trained on all {reports}, so none is left to score. Use dreams or a "
-            "--model that haven't met, a --protocol, or --include-trained."
+            f"GOLD has only {reports}, so none is left to score fairly. Code other dreams blind "
+            "(annotate --blank --sample N), or use a --protocol, or add --include-trained."
         )
-    elif any(seen):
-        note(f"Left out {reports} that the model was trained on (--include-trained lets them in).")
+    if any(seen) and not include:
+        note(f"Left out {reports} (--include-trained lets them in).")
     return [index for index, known in rows.items() if include or not known]
 
 

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dreamcoder.coders.folder import MANIFEST, ModelFolder
@@ -21,6 +21,20 @@ from dreamcoder.training.settings import Settings
 PREDICTIONS = "predictions.jsonl"
 #: Under each fold's name, the indices of the gold rows that it tests.
 Folds = dict[str, list[int]]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """k-fold, or with no `k` each series left out in turn. The folds are kept in `folder`."""
+
+    k: int | None
+    folder: Path
+    settings: Settings
+    start: ModelFolder | None
+
+    @property
+    def name(self) -> str:
+        return "kfold" if self.k else "series"
 
 
 def series_folds(gold: Sequence[CodedDream], only: Sequence[str]) -> Folds:
@@ -44,17 +58,15 @@ def k_folds(gold: Sequence[CodedDream], folds: int, seed: int) -> Folds:
 
 def run_protocol(
     gold: Rows,
-    k: int | None,
+    protocol: Protocol,
     series: Sequence[str],
-    folder: Path,
-    settings: Settings,
-    start: ModelFolder | None,
     backend: str,
     train: Callable[[list[CodedDream], Path, Settings, ModelFolder | None], ModelFolder],
     run: RunModel,
     note: Note,
 ) -> Predictions:
-    """k-fold, or with no `k` each of `series` left out. Finished folds are not run again."""
+    """Only the folds of `series`, if any are named. Finished folds are not run again."""
+    k, folder, settings, start = protocol.k, protocol.folder, protocol.settings, protocol.start
     if k and series:
         raise DreamcoderError("k-fold uses every series of GOLD. Leave out --series.")
     folds = k_folds(gold, k, settings.seed) if k else series_folds(gold, series)

@@ -2,20 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from pathlib import Path
 
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.folder import ModelFolder, PooledError, SeriesError
 from dreamcoder.errors import DreamcoderError, Note, plural
-from dreamcoder.evaluation.indicators import error_of
+from dreamcoder.evaluation.indicators import Difference, error_of
+from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.predictions import Predictions
-from dreamcoder.evaluation.report import Report
-from dreamcoder.evaluation.scores import MAIN
+from dreamcoder.evaluation.protocols import Protocol
+from dreamcoder.evaluation.report import Report, Scored
+from dreamcoder.evaluation.scores import MAIN, METRICS, rates, tallies
 from dreamcoder.records import CHECKED
-from dreamcoder.training.settings import Settings
+from dreamcoder.scheme.codes import FULL, MERGED
 
 
-def check_same_recipe(model: ModelFolder, settings: Settings, start: ModelFolder | None) -> None:
-    """A protocol's folds speak for a model only if they are trained as it was."""
+def check_own(model: ModelFolder, named: Path | None, protocol: Protocol | None) -> None:
+    """The folder must be the user's, and a protocol's folds trained as its model was."""
+    if model.path != named:
+        raise DreamcoderError(
+            f"{named} is the installed model, whose errors every study on this computer relies on. "
+            f"Copy the folder {model.path}, and give the copy to --model, here and in `stats`."
+        )
+    if not protocol:
+        return
+    settings, start = protocol.settings, protocol.start
     *earlier, last = model.manifest.runs
     wanted = settings.recorded()
     differing = [k for k in asdict(settings) if k != "name" and last.get(k) != wanted.get(k)]
@@ -42,30 +52,42 @@ def check_recordable(coders: Sequence[Predictions]) -> None:
         )
 
 
-def record_errors(model: ModelFolder, report: Report, note: Note) -> None:
-    """Replaces whatever errors and scores the model had."""
+def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair], note: Note) -> None:
+    """What was not measured this time stays as it was recorded."""
 
-    def error(entry: dict[str, Any]) -> dict[str, float]:
-        figures = (round(value, 3) for value in error_of(entry) or ())
-        return dict(zip(("h", "low", "high"), figures, strict=False))
-
-    errors: dict[str, Any] = {
-        key: {
-            **error(pooled),
-            "dreams": pooled["dreams"],
-            "series": {
-                name: own
-                for name, part in report["series"].items()
-                if (own := key in part[family] and error(part[family][key]))
-            },
+    def errors_of(part: Scored) -> dict[str, SeriesError]:
+        return {
+            key: SeriesError(h=round(e[0], 3), low=round(e[1], 3), high=round(e[2], 3))
+            for key, entry in measures(part).items()
+            if (e := error_of(entry))
         }
-        for family in ("indicators", "further_measures")
-        for key, pooled in report[family].items()
-        if error(pooled)
+
+    def measures(part: Scored) -> dict[str, Difference]:
+        return part.indicators | part.further_measures
+
+    def f1(metrics: dict[str, str], pairs: Sequence[Pair], scheme: str) -> dict[str, float]:
+        sums = {name: tallies(pairs, m, scheme).sum(axis=0) for name, m in metrics.items()}
+        return {name: round(float(rates(own)[2]), 1) for name, own in sums.items() if own.any()}
+
+    series = {name: errors_of(part) for name, part in report.series.items()}
+    errors = {
+        key: PooledError(
+            **error,
+            dreams=measures(report)[key].dreams,
+            series={name: own[key] for name, own in series.items() if key in own},
+        )
+        for key, error in errors_of(report).items()
     }
-    found = {name: report["scores"].get(metric, {}).get("f1") for name, metric in MAIN.items()}
-    scores = {name: round(f1, 1) for name, f1 in found.items() if f1 is not None}
-    replace(model.manifest, errors=errors, scores=scores).write(model.path)
+    in_full = [pair for pair in pairs if pair.gold.scheme == pair.predicted.scheme == FULL]
+    strict = {name: f"{name}_strict" for name in MAIN if f"{name}_strict" in METRICS}
+    old, scores = model.manifest, f1(MAIN, pairs, MERGED)
+    replace(
+        old,
+        errors=old.errors | errors,
+        scores=old.scores | scores,
+        full_scores=old.full_scores | f1(MAIN, in_full, FULL),
+        strict_scores=old.strict_scores | f1(strict, pairs, MERGED),
+    ).write(model.path)
     note(
         f"Recorded in {model.path}: the errors of {plural(len(errors), 'measure')}, "
         f"and the F1 of {', '.join(scores) or 'no category'}."

@@ -6,31 +6,50 @@ import numpy as np
 from scipy.special import fdtri
 
 from dreamcoder.analysis.comparison import Floats
+from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
 
 #: A coefficient with its 95% interval.
-Coefficient = tuple[float | None, list[float] | None]
+Coefficient = tuple[float | None, Interval | None]
 
 
-def kappa(ratings: Sequence[tuple[Hashable, Hashable]]) -> Coefficient:
-    """Cohen's kappa of two raters, with the large-sample interval."""
+def kappa(ratings: Sequence[tuple[Hashable, Hashable]]) -> float | None:
+    """Cohen's kappa of two raters."""
     from statsmodels.stats.inter_rater import cohens_kappa
 
     labels = {label: i for i, label in enumerate(dict.fromkeys(r for row in ratings for r in row))}
-    if len(labels) < 2:
-        return None, None
     table = np.zeros((len(labels), len(labels)))
     for first, second in ratings:
         table[labels[first], labels[second]] += 1
-    with np.errstate(all="ignore"):
-        result = cohens_kappa(table)
-    bounds = np.clip([result.kappa_low, result.kappa_upp], -1, 1).tolist()
-    return float(result.kappa), bounds if result.var_kappa > 1e-12 else None
+    return float(cohens_kappa(table, return_results=False)) if len(labels) > 1 else None
 
 
-def icc(ratings: Floats) -> Coefficient:
+def presence_kappa(ratings: Floats, seed: int) -> Coefficient:
+    """Kappa of two columns of 0 and 1."""
+    value = kappa(ratings.tolist())
+    return value, None if value is None else interval(_concordances(ratings, seed), value)
+
+
+def _concordances(ratings: Floats, seed: int) -> Floats:
+    """Resamples of Lin's concordance, which is the ICC of many dreams, and for 0 and 1 kappa."""
+
+    def moments(rows: Floats) -> Floats:
+        return np.c_[np.ones(len(rows)), rows.sum(axis=1) ** 2, (rows**2).sum(axis=1), rows]
+
+    k, usual = ratings.shape[1], np.floor(ratings.mean() * (ratings.max() > 1))
+    possible = usual + np.r_[np.zeros((1, k)), np.ones((1, k)), np.eye(k)]
+    sums = resampled_sums(moments(ratings), moments(possible), seed)
+    of_sum, squares, *each = (sums[:, 1:] / sums[:, :1]).T
+    means = np.array(each)
+    variance = (squares - (means**2).sum(axis=0)) / k
+    covariance = ((of_sum - means.sum(axis=0) ** 2) / k - variance) / (k - 1)
+    values: Floats = covariance / (variance + means.var(axis=0, ddof=1))
+    return values
+
+
+def icc(ratings: Floats, seed: int) -> Coefficient:
     """ICC(2,1): two-way random effects, absolute agreement, one rater. A row is a dream.
 
-    The interval is Shrout and Fleiss's, with Satterthwaite's degrees of freedom.
+    Shrout and Fleiss's interval is far too narrow for rare codes, so a resampled one widens it.
     """
     n, k = ratings.shape
     if n < 2:
@@ -48,12 +67,10 @@ def icc(ratings: Floats) -> Coefficient:
 
     value = float(with_f(np.ones(1))[0])
     a, b = k * value * raters, (n * (1 + (k - 1) * value) - k * value) * error
-    if error < 1e-9 or dreams < 1e-9:
-        return value, None
-    v = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / freedom)
     with np.errstate(all="ignore"):
-        bounds = with_f(fdtri(v, n - 1, [0.025, 0.975]))
-    return value, bounds.tolist() if np.isfinite(bounds).all() else None
+        v = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / freedom)
+        ends = with_f(fdtri(v, n - 1, [0.025, 0.975]))
+    return value, interval(_concordances(ratings, seed), value, *ends[np.isfinite(ends)])
 
 
 def alpha(ratings: Floats) -> float | None:

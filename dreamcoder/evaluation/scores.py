@@ -3,18 +3,43 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+import msgspec
 import numpy as np
 
-from dreamcoder.analysis.comparison import Floats, resampled_sums
+from dreamcoder.analysis.comparison import Floats
 from dreamcoder.evaluation.matching import Pair
+from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
 from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
 from dreamcoder.scheme.codes import CLASSES, FULL, MERGED, is_human, merge
 
-AVERAGINGS = {"scores": "pooled", "per_dream": "per dream"}
-_RATES = ("precision", "recall", "f1")
+
+class Score(msgspec.Struct, omit_defaults=True):
+    """The rates are None where there is nothing to count. Only a pooled score has the sizes."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    precision_interval: Interval | None = None
+    recall_interval: Interval | None = None
+    f1_interval: Interval | None = None
+    agreed: int | None = None
+    predicted: int | None = None
+    gold: int | None = None
+    dreams: int | None = None
+
+
+@dataclass
+class Scores:
+    """Each metric's score: `scores` are pooled over all codes, `per_dream` means over dreams."""
+
+    scores: dict[str, Score]
+    per_dream: dict[str, Score]
+
+    @property
+    def averagings(self) -> dict[str, dict[str, Score]]:
+        return {"pooled": self.scores, "per dream": self.per_dream}
 
 
 @dataclass(frozen=True)
@@ -66,7 +91,7 @@ PAPER_METRICS = (*CLASSES, CHARACTERS.noun, EMOTIONS.noun)
 
 
 def scored_codes(coding: Coding, category: Category, scheme: str) -> list[Code]:
-    """With joint parties split, and without the objects that a list of body parts may hold."""
+    """With joint parties split."""
     codes = [code for code in coding.single(category.name) if code.symbol in category.symbols]
     if scheme == FULL:
         return codes
@@ -101,35 +126,38 @@ def tallies(pairs: Sequence[Pair], metric: str, scheme: str) -> Floats:
 def rates(counts: Floats) -> Floats:
     """Precision, recall and F1 for each row. No code on either side is full agreement."""
     hits, predicted, gold = counts.T
-    shares = [hits / np.maximum(n, 1) for n in (predicted, gold)]
-    shares.append(2 * hits / np.maximum(predicted + gold, 1))
+    shares = [hits / np.maximum(n, 1e-12) for n in (predicted, gold)]
+    shares.append(2 * hits / np.maximum(predicted + gold, 1e-12))
     return 100 * np.where(predicted + gold == 0, 1.0, np.array(shares)).T
 
 
-def _entry(values: Floats, resampled: Floats) -> dict[str, Any]:
-    bounds = np.percentile(resampled, [2.5, 97.5], axis=0).T.tolist()
-    intervals = {f"{name}_interval": pair for name, pair in zip(_RATES, bounds, strict=True)}
-    return dict(zip(_RATES, values.tolist(), strict=True)) | intervals
+def _score(values: Floats, resampled: Floats) -> Score:
+    precision, recall, f1 = values.tolist()
+    first, second, third = map(interval, resampled.T, values)
+    return Score(precision, recall, f1, first, second, third)
 
 
-def score(pairs: Sequence[Pair], scheme: str, seed: int) -> dict[str, Any]:
-    """`scores` (pooled) and `per_dream`, with 95% intervals from resampling whole dreams."""
-    blank = dict.fromkeys(_RATES)
-    result: dict[str, Any] = {"dreams": len(pairs), "scores": {}, "per_dream": {}}
+def score_counts(counts: Floats, seed: int) -> tuple[Score, Score]:
+    """The pooled score and that per dream, of each dream's `tally`."""
+
+    def columns(rows: Floats) -> Floats:
+        return np.c_[rows, rates(rows), np.ones(len(rows))]
+
+    # A dream may have a code that both sides gave, or either alone.
+    possible = np.array([[1.0, 1, 1], [0, 1, 0], [0, 0, 1]])
+    drawn, total = resampled_sums(columns(counts), columns(possible), seed), counts.sum(axis=0)
+    pooled = _score(rates(total), rates(drawn[:, :3])) if total.any() else Score(None, None, None)
+    pooled.agreed, pooled.predicted, pooled.gold, pooled.dreams = *map(int, total), len(counts)
+    return pooled, _score(rates(counts).mean(axis=0), drawn[:, 3:6] / drawn[:, 6:])
+
+
+def score(pairs: Sequence[Pair], scheme: str, seed: int) -> Scores:
+    result = Scores({}, {})
     for metric in METRICS:
-        counts = tallies(pairs, metric, scheme)
-        if not len(counts):
-            if metric in PAPER_METRICS:
-                result["scores"][metric] = result["per_dream"][metric] = blank
-            continue
-        each, total = rates(counts), counts.sum(axis=0, keepdims=True)
-        drawn = resampled_sums(np.hstack([counts, each]), seed)
-        sizes = dict(zip(("agreed", "predicted", "gold"), map(int, total[0]), strict=True))
-        # With no code on either side there is nothing to pool, in the sample or in a draw of it.
-        some = drawn[drawn[:, :3].any(axis=1), :3]
-        pooled = _entry(rates(total)[0], rates(some)) if total.any() else blank
-        result["scores"][metric] = pooled | sizes | {"dreams": len(counts)}
-        result["per_dream"][metric] = _entry(each.mean(axis=0), drawn[:, 3:] / len(counts))
+        if len(counts := tallies(pairs, metric, scheme)):
+            result.scores[metric], result.per_dream[metric] = score_counts(counts, seed)
+        elif metric in PAPER_METRICS:
+            result.scores[metric] = result.per_dream[metric] = Score(None, None, None)
     return result
 
 
@@ -140,18 +168,14 @@ def by_series(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
     return groups
 
 
-def mean_of_series(series: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def mean_of_series(series: Sequence[Scores]) -> Scores:
     """Each series that was scored for a metric weighs the same, as in the paper."""
 
-    def means(entries: list[dict[str, Any]]) -> dict[str, float | None]:
-        scored = [entry for entry in entries if entry["f1"] is not None]
-        return {r: sum(e[r] for e in scored) / len(scored) if scored else None for r in _RATES}
+    def mean(entries: list[Score]) -> Score:
+        scored = [(e.precision, e.recall, e.f1) for e in entries if e.f1 is not None]
+        return Score(*np.array(scored).mean(axis=0).tolist()) if scored else Score(None, None, None)
 
-    return {
-        averaging: {
-            metric: means(entries)
-            for metric in METRICS
-            if (entries := [s[averaging][metric] for s in series if metric in s[averaging]])
-        }
-        for averaging in AVERAGINGS
-    }
+    def means(parts: list[dict[str, Score]]) -> dict[str, Score]:
+        return {m: mean(own) for m in METRICS if (own := [p[m] for p in parts if m in p])}
+
+    return Scores(means([s.scores for s in series]), means([s.per_dream for s in series]))

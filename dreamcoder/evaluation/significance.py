@@ -1,10 +1,11 @@
 """Wilcoxon's signed-rank test between two runs on the same dreams."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
+from dreamcoder.analysis.comparison import Floats
 from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.evaluation.matching import partners
 from dreamcoder.evaluation.predictions import Predictions, Rows
@@ -14,6 +15,14 @@ from dreamcoder.evaluation.scores import METRICS, rates, tally
 FEWEST_PAIRS = 6
 
 
+@dataclass
+class SignedRank:
+    pairs: int
+    f1: float
+    versus_f1: float
+    p: float
+
+
 def signed_rank(
     everything: Rows,
     first: Predictions,
@@ -21,7 +30,7 @@ def signed_rank(
     scheme: str,
     pair_by: str,
     note: Note,
-) -> dict[str, dict[str, Any]]:
+) -> dict[str, SignedRank]:
     """Two-sided, on the pooled F1 of each "series" or the F1 of each "dream"."""
     from scipy.stats import wilcoxon
 
@@ -31,9 +40,9 @@ def signed_rank(
     ours, gold = list(first.pairs.values()), [first.gold[index] for index in first.rows]
     found, _ = partners(everything, gold, table, lambda line: note(f"--versus: {line}"))
     second = Predictions(gold, found).pairs
-    result: dict[str, dict[str, Any]] = {}
+    result: dict[str, SignedRank] = {}
     for metric in METRICS:
-        units: dict[object, Any] = {}
+        units: dict[object, Floats] = {}
         for index, other in second.items():
             counts = [tally(pair, metric, scheme) for pair in (ours[index], other)]
             if all(counts):
@@ -44,12 +53,9 @@ def signed_rank(
         scores = np.array([rates(counts)[:, 2] for counts in units.values()])
         # Rounded, so that equal differences tie whatever the arithmetic that led to them.
         differences = np.round(scores[:, 0] - scores[:, 1], 9)
-        result[metric] = {
-            "pairs": len(scores),
-            "f1": float(scores[:, 0].mean()),
-            "versus_f1": float(scores[:, 1].mean()),
-            "p": float(wilcoxon(differences).pvalue) if differences.any() else 1.0,
-        }
-    if any(test["pairs"] < FEWEST_PAIRS for test in result.values()):
+        p = float(wilcoxon(differences).pvalue) if differences.any() else 1.0
+        ours_f1, versus_f1 = scores.mean(axis=0).tolist()
+        result[metric] = SignedRank(len(scores), ours_f1, versus_f1, p)
+    if any(test.pairs < FEWEST_PAIRS for test in result.values()):
         note(f"With under {FEWEST_PAIRS} pairs the test can't reach p < 0.05. Try --pair-by dream.")
     return result

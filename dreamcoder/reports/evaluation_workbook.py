@@ -1,26 +1,26 @@
 """An evaluation as a workbook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from dreamcoder.evaluation.disagreements import Disagreement, disagreements
 from dreamcoder.evaluation.matching import Pair
-from dreamcoder.evaluation.report import Report, signature_line, weak_line
-from dreamcoder.evaluation.scores import AVERAGINGS
+from dreamcoder.evaluation.report import Report
 from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
 from dreamcoder.reports.workbook import about_sheet
 
-_SCORE_COLUMNS = "series averaging metric precision recall f1 f1_low f1_high".split()
+SCORE_COLUMNS = "series averaging metric precision recall f1 f1_low f1_high".split()
 _INDICATOR_COLUMNS = "series indicator gold predicted h low high gold_denominator".split()
 _INDICATOR_COLUMNS += ["log_ratio", "log_ratio_low", "log_ratio_high"]
 _WHOLE_NUMBERS = ("times", "pairs", "id", "series", "dreams", "coders", "gold_denominator")
 
 
-def _flat(entry: dict[str, Any]) -> dict[str, object]:
+def _flat(entry: object) -> dict[str, object]:
     """With each interval as two cells."""
     cells: dict[str, object] = {}
-    for key, value in entry.items():
+    for key, value in msgspec.to_builtins(entry).items():
         if (name := key.removesuffix("_interval")) != key:
             cells[f"{name}_low"], cells[f"{name}_high"] = value or (None, None)
         else:
@@ -28,45 +28,45 @@ def _flat(entry: dict[str, Any]) -> dict[str, object]:
     return cells
 
 
-def _score_rows(report: Report) -> Iterator[list[object]]:
-    mean = "(mean of series)", report["mean_of_series"]
-    for name, part in ("(all)", report), *report["series"].items(), mean:
-        for key, averaging in AVERAGINGS.items():
-            for metric, entry in part[key].items():
-                yield [name, averaging, metric, *map(_flat(entry).get, _SCORE_COLUMNS[3:])]
+def score_rows(report: Report) -> Iterator[list[object]]:
+    mean = "(mean of series)", report.mean_of_series
+    for name, part in ("(all)", report), *report.series.items(), mean:
+        for averaging, scores in part.averagings.items():
+            for metric, entry in scores.items():
+                yield [name, averaging, metric, *map(_flat(entry).get, SCORE_COLUMNS[3:])]
 
 
 def _indicator_rows(report: Report) -> Iterator[list[object]]:
-    for name, part in ("(all)", report), *report["series"].items():
-        entries = {**part["indicators"], "(mean |h|)": {"h": part["mean_abs_h"]}}
-        for key, entry in (entries | part["further_measures"]).items():
+    for name, part in ("(all)", report), *report.series.items():
+        mean = {"(mean |h|)": {"h": part.mean_abs_h}}
+        for key, entry in {**part.indicators, **mean, **part.further_measures}.items():
             cells = {column.removeprefix("h_"): cell for column, cell in _flat(entry).items()}
             yield [name, key, *map(cells.get, _INDICATOR_COLUMNS[2:])]
 
 
 def write_report(path: Path, report: Report, pairs: Sequence[Pair]) -> None:
-    heading = " | ".join(filter(None, (signature_line(report), weak_line(report))))
+    heading = " | ".join(filter(None, (report.signature, report.weak_line)))
 
     def sheet(title: str, header: Sequence[str], rows: list[list[object]], digits: str) -> Sheet:
         formats = {name: digits for name in header if name not in _WHOLE_NUMBERS}
         return Sheet(title, header, rows, heading, {"text": 80}, formats)
 
-    def listed(title: str, key: str, digits: str) -> list[Sheet]:
-        entries = [{"metric": name, **_flat(entry)} for name, entry in report.get(key, {}).items()]
+    def listed(title: str, results: Mapping[str, object], digits: str) -> list[Sheet]:
+        entries = [{"metric": name, **_flat(entry)} for name, entry in results.items()]
         rows = [list(entry.values()) for entry in entries]
         return [sheet(title, list(entries[0]), rows, digits)] if rows else []
 
-    confusions = [list(entry.values()) for entry in report["confusions"]]
-    differing: list[list[object]] = [list(row) for row in disagreements(pairs, report["scheme"])]
+    confusions = [list(vars(entry).values()) for entry in report.confusions]
+    differing: list[list[object]] = [list(row) for row in disagreements(pairs, report.scheme)]
     sheets = [
-        sheet("Scores", _SCORE_COLUMNS, list(_score_rows(report)), "0.0"),
-        *listed("Agreement", "agreement", "0.00"),
-        *listed("All coders", "among_coders", "0.00"),
+        sheet("Scores", SCORE_COLUMNS, list(score_rows(report)), "0.0"),
+        *listed("Agreement", report.agreement, "0.00"),
+        *listed("All coders", report.among_coders, "0.00"),
         sheet("Indicators", _INDICATOR_COLUMNS, list(_indicator_rows(report)), "0.000"),
         sheet("Confusions", ("kind", "gold", "predicted", "times"), confusions, "General"),
         sheet("Disagreements", Disagreement._fields, differing, "General"),
-        *listed("Wilcoxon", "wilcoxon", "0.0000"),
+        *listed("Wilcoxon", report.wilcoxon, "0.0000"),
     ]
-    if lone := [[side, name] for side, names in report["unmatched"].items() for name in names]:
+    if lone := [[side, name] for side, names in report.unmatched.items() for name in names]:
         sheets.append(sheet("Unmatched", ("side", "row"), lone, "General"))
-    write_workbook(path, [*sheets, about_sheet({"Evaluation": heading, "Seed": report["seed"]})])
+    write_workbook(path, [*sheets, about_sheet({"Evaluation": heading, "Seed": report.seed})])

@@ -1,0 +1,47 @@
+"""How a workflow runs its models, and whom it tells how far they are."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from dreamcoder.coders.coder import load_coder
+from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.errors import Note
+from dreamcoder.records import CodedDream, Dream
+from dreamcoder.training.settings import Settings
+
+#: Takes a label, and yields `update(done, total, detail="")`.
+Progress = Callable[[str], AbstractContextManager[Callable[..., None]]]
+
+
+@dataclass(frozen=True)
+class Runner:
+    note: Note
+    progress: Progress = lambda _: nullcontext(lambda *_: None)
+    device: str = "auto"
+    backend: str = "ctranslate2"
+
+    def code(self, model: ModelFolder, dreams: list[Dream]) -> list[CodedDream]:
+        coder = load_coder(model, self.note, self.backend, self.device)
+        with self.progress("Coding") as update:
+            return code_dreams(coder, dreams, update)
+
+    def train(
+        self,
+        rows: Sequence[CodedDream],
+        output: Path,
+        settings: Settings,
+        start: Path | ModelFolder | None,
+    ) -> ModelFolder:
+        from dreamcoder.training.run import train_model
+
+        with self.progress("Training") as update:
+
+            def report(step: int, steps: int, loss: float) -> None:
+                update(step, steps, f"step {step:,} of {steps:,}, loss {loss:.3f}")
+
+            return train_model(
+                rows, output, settings, start, device=self.device, note=self.note, report=report
+            )
