@@ -130,9 +130,10 @@ def test_a_blind_sample_goes_straight_in_and_unchecked_guesses_do_not(run, lesso
     book = openpyxl.load_workbook("blind.xlsx")
     sheet = book["Dreams"]
     letters = {cell.value: cell.column_letter for cell in sheet[1]}
-    typed = ("characters", 2, "1fma 1moa"), ("emotions", 2, "AP D"), ("status", 4, "checked")
-    for column, row, value in typed:
-        sheet[f"{letters[column]}{row}"] = value
+    at = {cell.value: cell.row for cell in sheet[letters["text"]]}
+    typed = ("characters", STATION, "1fma 1moa"), ("emotions", STATION, "AP D")
+    for column, text, value in *typed, ("status", SNOW, "checked"):
+        sheet[f"{letters[column]}{at[text]}"] = value
     book.save("blind.xlsx")
     report, said = evaluate(
         run, "blind.xlsx", "--model", FIRST_RELEASE, "--save-predictions", "model.csv"

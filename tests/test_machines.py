@@ -1,13 +1,16 @@
 """Devices, downloads and conversion, on machines unlike the one that runs the tests."""
 
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import torch
 
 from dreamcoder.coders.weights import torch_device
-from tests.helpers import STATION, quiet, write_csv
+from tests.helpers import SAMPLES, STATION, quiet, write_csv
 
 
 def test_auto_ends_on_the_cpu_where_a_card_cannot_compute(run, monkeypatch):
@@ -39,3 +42,24 @@ def test_conversion_needs_no_torch_and_runs_nothing_from_the_users_folder(
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "absent"), prepend=os.pathsep)
     (row,) = run("annotate", write_csv("d.csv", [["text"], [STATION]]), "-o", "-").rows
     assert row["characters"] == "1FMA; 1MOA"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("full", ["stdout", "stderr"])
+def test_output_to_a_full_disk_gives_no_traceback(full, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    arguments = ["--version"] if full == "stdout" else ["train", "absent.csv", "-o", "."]
+    with open("/dev/full", "w") as disk:
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, full: disk}
+        result = subprocess.run([sys.executable, "-m", "dreamcoder", *arguments], **streams)
+    assert result.returncode == 2
+    assert full == "stderr" or result.stderr.count(b"\n") == result.stderr.count(b"No space") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_file_name_that_is_not_utf8_is_scored(run):
+    name = shutil.copy(SAMPLES / "audit.csv", os.fsdecode(b"caf\xe9.csv"))
+    run(
+        "evaluate", SAMPLES / "audit.csv", "--series", "emma", "--predictions", name, "-o", "r.xlsx"
+    )
+    assert Path("r.xlsx").exists()

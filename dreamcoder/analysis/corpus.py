@@ -226,7 +226,7 @@ class Corpus:
             if name in self.columns:
                 cells = self._periods(name, rows, 1 + bound.count("-"))
             if any(cell and len(cell) >= len(bound) for cell in cells) or not cells:
-                return [bool(cell) and test(cell, bound) for cell in cells]
+                return [cell is not None and test(cell, bound) for cell in cells]
             raise DreamcoderError(f"'{name}' has no dates to compare with {bound}.")
         if not _NUMBER.fullmatch(bound):
             raise DreamcoderError(

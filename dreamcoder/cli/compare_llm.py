@@ -11,6 +11,7 @@ from typer import Option
 from dreamcoder.cli import options
 from dreamcoder.cli.terminal import figure, note, progress, say, show_table
 from dreamcoder.errors import plural, refuse_unused
+from dreamcoder.workflows.keywords import filled
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,13 @@ def compare_llm(
     from dreamcoder.workflows import compare_llm as workflow
     from dreamcoder.workflows.runner import Runner
 
-    served, tried = ({k: v for k, v in vars(g).items() if v is not None} for g in (serving, trying))
     if serving.base_url is None:
-        refuse_unused("--base-url", **served)
-    server, trial = workflow.Server(**served) if served else None, workflow.Trial(**tried)
+        refuse_unused("--base-url", **vars(serving))
+    server = None if serving.base_url is None else filled(workflow.Server, vars(serving))
     reading, runner = options.read_options(source, ages, codes), Runner(note, progress, device)
-    result = workflow.compare_llm(gold, reading, llm, server, trial, runner)
+    result = workflow.compare_llm(
+        gold, reading, llm, server, filled(workflow.Trial, vars(trying)), runner
+    )
     if form == "json":
         print(json.dumps(msgspec.to_builtins(result), indent=1))
         return

@@ -1,7 +1,7 @@
 """`dreamcoder evaluate`."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,6 +12,7 @@ from dreamcoder.cli import options
 from dreamcoder.cli.terminal import note, progress
 from dreamcoder.cli.training_options import Training
 from dreamcoder.errors import DreamcoderError, refuse_unused
+from dreamcoder.workflows.keywords import filled
 
 _FOLDS = "Training a model for each fold"
 
@@ -121,10 +122,7 @@ def evaluate(
         protocol = Protocol(k, runs, *starting_point(settings, training.start)[:2])
 
     given = vars(everyday) | vars(testing) | {"seed": settings.seed}
-    scoring, keeping = (
-        group(**{f.name: given[f.name] for f in fields(group) if given[f.name] is not None})
-        for group in (workflow.Scoring, workflow.Keeping)
-    )
+    scoring, keeping = filled(workflow.Scoring, given), filled(workflow.Keeping, given)
     reading = options.read_options(source, ages, codes, paper_conditions=settings.paper_conditions)
     runner = Runner(note, progress, testing.device, testing.backend)
     report = workflow.evaluate(gold, reading, scoring, keeping, runner, protocol)

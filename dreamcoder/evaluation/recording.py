@@ -72,7 +72,9 @@ def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair], not
     series = {name: errors_of(part) for name, part in report.series.items()}
     errors = {
         key: PooledError(
-            **error,
+            h=error["h"],
+            low=error["low"],
+            high=error["high"],
             dreams=measures(report)[key].dreams,
             series={name: own[key] for name, own in series.items() if key in own},
         )

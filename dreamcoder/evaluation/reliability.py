@@ -33,7 +33,8 @@ def _concordances(ratings: Floats, seed: int) -> Floats:
     """Resamples of Lin's concordance, which is the ICC of many dreams, and for 0 and 1 kappa."""
 
     def moments(rows: Floats) -> Floats:
-        return np.c_[np.ones(len(rows)), rows.sum(axis=1) ** 2, (rows**2).sum(axis=1), rows]
+        squares = rows.sum(axis=1) ** 2, (rows**2).sum(axis=1)
+        return np.column_stack([np.ones(len(rows)), *squares, rows])
 
     k, usual = ratings.shape[1], np.floor(ratings.mean() * (ratings.max() > 1))
     possible = usual + np.r_[np.zeros((1, k)), np.ones((1, k)), np.eye(k)]

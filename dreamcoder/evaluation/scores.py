@@ -141,7 +141,7 @@ def score_counts(counts: Floats, seed: int) -> tuple[Score, Score]:
     """The pooled score and that per dream, of each dream's `tally`."""
 
     def columns(rows: Floats) -> Floats:
-        return np.c_[rows, rates(rows), np.ones(len(rows))]
+        return np.column_stack([rows, rates(rows), np.ones(len(rows))])
 
     # A dream may have a code that both sides gave, or either alone.
     possible = np.array([[1.0, 1, 1], [0, 1, 0], [0, 0, 1]])

@@ -47,7 +47,9 @@ def _indicator_rows(report: Report) -> Iterator[list[object]]:
 def write_report(path: Path, report: Report, pairs: Sequence[Pair]) -> None:
     heading = " | ".join(filter(None, (report.signature, report.weak_line)))
 
-    def sheet(title: str, header: Sequence[str], rows: list[list[object]], digits: str) -> Sheet:
+    def sheet(
+        title: str, header: Sequence[str], rows: Sequence[Sequence[object]], digits: str
+    ) -> Sheet:
         formats = {name: digits for name in header if name not in _WHOLE_NUMBERS}
         return Sheet(title, header, rows, heading, {"text": 80}, formats)
 

@@ -97,7 +97,7 @@ def evaluate(
         save_coded(keeping.save_predictions, kept, overview(kept), {"Input": gold.name})
 
     report = build_report(coders, scoring.scheme, scoring.seed, note)
-    report = replace(report, protocol=protocol and protocol.name, paper_conditions=paper)
+    report = replace(report, protocol=protocol.name if protocol else None, paper_conditions=paper)
     if other:
         by = report.paired_by = scoring.pair_by or "series"
         report.wilcoxon = signed_rank(everything, coders[0], other, scoring.scheme, by, note)

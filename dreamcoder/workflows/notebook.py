@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dreamcoder.errors import DreamcoderError, listing, log
 from dreamcoder.files.formats.table import Table
+from dreamcoder.workflows.keywords import filled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,35 +40,30 @@ def evaluate(
 
     from dreamcoder.files.options import ReadOptions
     from dreamcoder.reports.evaluation_workbook import SCORE_COLUMNS, score_rows
-    from dreamcoder.workflows import evaluate as workflow
+    from dreamcoder.workflows.evaluate import Keeping, Scoring, evaluate
     from dreamcoder.workflows.runner import Runner
 
     def note(line: str) -> None:
         said.append(line)
         log(line)
 
-    def taken(names: Sequence[str]) -> dict[str, Any]:
-        return {name: given.pop(name) for name in names if name in given}
-
     said: list[str] = []
     options["predictions"] = predictions
     given = {name: _value(name, value) for name, value in options.items() if value is not None}
-    age, runner = given.pop("dreamer_age", None), Runner(note, **taken(["backend", "device"]))
-    reading, scoring, keeping = (
-        group(**taken([field.name for field in fields(group)]))
-        for group in (ReadOptions, workflow.Scoring, workflow.Keeping)
-    )
-    if given:
-        raise DreamcoderError(f"dreamcoder.evaluate has no option {listing(given)}.")
-    report = workflow.evaluate(
-        _table(gold, "gold"), reading.with_age(age), scoring, keeping, runner
-    )
+    groups = ReadOptions, Scoring, Keeping, Runner
+    if unknown := given.keys() - {field.name for group in groups for field in fields(group)}:
+        raise DreamcoderError(f"dreamcoder.evaluate has no option {listing(unknown)}.")
+    age = given.pop("dreamer_age", None)
+    reading = filled(ReadOptions, given).with_age(age)
+    scoring, keeping = filled(Scoring, given), filled(Keeping, given)
+    runner = filled(Runner, given | {"note": note})
+    report = evaluate(_table(gold, "gold"), reading, scoring, keeping, runner)
     scores = pd.DataFrame(score_rows(report), columns=SCORE_COLUMNS)
     scores.attrs.update({k: v for k, v in report.as_json().items() if k != "series"}, cautions=said)
     return scores
 
 
-def _value(name: str, value: Any) -> object:
+def _value(name: str, value: Any) -> Any:
     """A keyword's value as the command line would give it."""
     several = value if isinstance(value, list | tuple) else [value]
     if name in _CHOICES and value not in _CHOICES[name]:
