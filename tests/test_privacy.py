@@ -114,6 +114,7 @@ def test_counts_leave_out_private_columns_and_say_which(run, study):
         ("notes", ["She rang after talking to Ada about it.", "", ""], "names"),
         ("phone_use", [3, 5, 1], None),
         ("condition_name", ["control", "control", "control"], None),
+        ("event_name", ["week_1", "week_1", "week_1"], None),
         ("arm", ["Control Group", "Patient Group", "Control Group"], None),
         ("site", ["Home", "Lab", "Home"], None),
         ("sex", ["Female", "Male", "Other"], None),

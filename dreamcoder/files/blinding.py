@@ -17,8 +17,12 @@ from dreamcoder.scheme.notation import NOT_CODED
 BLIND = "blind"
 _AGE = "dreamer_age"
 _KEY = re.compile(r"k[0-9a-f]{9}")
-#: The start of a code that no rating, initial or word looks like.
-_CODE = re.compile(r"\b(?:[1-8][A-Z]{3}|[DQ] (?:AN|AP|SD|CO|HA)|[DQ] [A-Z]?\d[>=R])(?!\w)", re.I)
+#: A character, an emotion or an interaction, which no rating or word looks like.
+_EMOTION = "(?-i:AN|AP|SD|CO|HA)"
+_CODE = re.compile(
+    rf"\b(?:[1-8](?:[MFJI][A-Z][ATCB]|ANI)|D {_EMOTION}|{_EMOTION},? D|[DQ] [A-Z]?\d[>=R])(?!\w)",
+    re.IGNORECASE,
+)
 
 
 def key(dream: Dream) -> str:
@@ -70,6 +74,6 @@ def earlier_coding(rows: Sequence[CodedDream]) -> list[str]:
     def holds_codes(name: str) -> bool:
         cells = {cell_text(row.dream.columns.get(name)).strip() for row in rows}
         said = [cell for cell in cells if cell.lower() not in {*MISSING, NOT_CODED, "", "none"}]
-        return 2 * sum(bool(_CODE.match(cell)) for cell in said) > len(said)
+        return 2 * sum(bool(_CODE.search(cell)) for cell in said) > len(said)
 
     return [n for n in known if n.casefold() in record or n in events or holds_codes(n)]

@@ -65,7 +65,8 @@ def _has_names(header: str, people: dict[str, set[object]], ordinary: set[str]) 
     """`people` has, for each value of a column, those who have it. A condition is shared."""
     personal = [cell for cell, who in people.items() if len(who) == 1]
     if _NAME_HEADER.search(header) and not re.search("condition|group|site|study", header):
-        return True
+        # "baseline_arm_1" is an event's name.
+        return bool(personal) or not all("_" in cell for cell in people)
     words = [_WORD.findall(cell) for cell in people if not re.search(r"\d", cell)]
     # "Control Group" and "Patient Group" are labels.
     shared = set(words[0]).intersection(*words) if len(words) > 1 else set()

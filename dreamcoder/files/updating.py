@@ -48,9 +48,10 @@ class Original:
         changes: dict[int, dict[int, object]] = defaultdict(dict)
         for number, place, value in _changes(table, rows, self._options):
             changes[number][place + 1] = value
-        labels = {column: str(label) for column, label in changes.get(table.header_row, {}).items()}
-        set_cells(book, table.sheet, changes, table.header_row)
-        take_in(book, table.sheet, table.header_row, table.rows[-1][0], labels)
+        if changes:
+            labels = {place: str(name) for place, name in changes.get(table.header_row, {}).items()}
+            set_cells(book, table.sheet, changes, table.header_row)
+            take_in(book, table.sheet, table.header_row, table.rows[-1][0], labels)
         theirs = {title.casefold() for title in book.sheets.keys() - derived_titles(self.path)}
 
         def placed(sheet: Sheet) -> Sheet:

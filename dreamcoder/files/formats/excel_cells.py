@@ -26,7 +26,6 @@ _WRAPPED = (
 def set_cells(book: Package, title: str, changes: Changes, header_row: int) -> None:
     """The rows must exist. A new cell of the header looks like the one before it."""
     sheet = book.tree(book.sheets[title])
-    etree.strip_elements(sheet, MAIN + "dimension")
     wrapped, number = book.add_style("cellXfs", etree.fromstring(_WRAPPED)), 0
     for row in sheet.iterfind(f"{MAIN}sheetData/{MAIN}row"):
         if (number := int(row.get("r", number + 1))) not in changes:
@@ -80,14 +79,19 @@ def take_in(
     part = book.sheets[title]
     sheet, tables = book.tree(part), [book.tree(table) for _, table in book.related(part, "/table")]
 
-    for area in sheet.iterfind(MAIN + "autoFilter"):
+    def stretch(area: Any) -> None:
         left, top, right, bottom = _edges(area)
-        if top == header_row:
-            end = f"{letter(max([right, *labels]))}{max(bottom, last_row)}"
-            area.set("ref", f"{letter(left)}{top}:{end}")
+        end = f"{letter(max([right, *labels]))}{max(bottom, last_row)}"
+        area.set("ref", f"{letter(left)}{top}:{end}")
+
+    for area in sheet.iterfind(MAIN + "dimension"):
+        stretch(area)
+    for area in sheet.iterfind(MAIN + "autoFilter"):
+        if _edges(area)[1] == header_row:
+            stretch(area)
             book.name_filter(title, area.get("ref"))
     for table in tables:
-        left, top, right, bottom = _edges(table)
+        left, top, right, _ = _edges(table)
         columns = table.find(MAIN + "tableColumns")
         for column, label in sorted(labels.items()) if top == header_row else ():
             if column == right + 1:

@@ -24,6 +24,7 @@ _PARSER = etree.XMLParser(resolve_entities=False)
 _BOOK = "sheets", "functionGroups", "externalReferences", "definedNames", "calcPr"
 _STYLES = "numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs"
 _BUILT_IN_FORMATS = 163
+_STYLE_INDEX = rb'(<c r="\w+" s="|<cfRule [^>]*dxfId=")(\d+)'
 
 
 def child(parent: Any, name: str, order: tuple[str, ...]) -> Any:
@@ -88,21 +89,14 @@ class Package:
     def take_sheets(self, other: "Package") -> None:
         """Each sheet of `other` replaces the one with its title, or is added as the last."""
         styles = other._styles()
-        indices = {
-            rb'<c r="\w+" s="': [
-                self._take_look(xf, styles) for xf in styles.find(MAIN + "cellXfs")
-            ],
-            rb'<cfRule [^>]*dxfId="': [
-                self.add_style("dxfs", d) for d in styles.iter(MAIN + "dxf")
-            ],
-        }
+        looks = [self._take_look(look, styles) for look in styles.find(MAIN + "cellXfs")]
+        marks = [self.add_style("dxfs", mark) for mark in styles.iter(MAIN + "dxf")]
+
+        def renumbered(match: re.Match[bytes]) -> bytes:
+            return match[1] + (marks if b"dxf" in match[1] else looks)[int(match[2])].encode()
+
         for title, source in other.sheets.items():
-            # With two sheets selected, Excel would type on both.
-            xml = other._parts[source].replace(b' tabSelected="1"', b"", 1)
-            for start, new in indices.items():
-                pieces = re.split(rb"(%s)(\d+)" % start, xml)
-                pieces[2::3] = [new[int(old)].encode() for old in pieces[2::3]]
-                xml = b"".join(pieces)
+            xml = re.sub(_STYLE_INDEX, renumbered, other._parts.pop(source))
             part = self.sheets.get(title) or self._add_sheet(title)
             if _relations_of(part) in self._parts:  # A user's charts and comments on it stay.
                 old = etree.fromstring(self._parts[part], _PARSER)
@@ -187,15 +181,19 @@ class Package:
     def _forget_unused_text(self) -> None:
         """Excel keeps all text in one list, where that of a replaced cell would live on."""
         for _, strings in self.related(self._book, "/sharedStrings"):
-            used = set()
-            for part in filter(None, self.sheets.values()):
-                if part in self._trees or re.search(rb"""\st=["']s["']""", self._parts[part]):
-                    used |= {int(index) for index in self._text_indices(part) if index}
+            used = {int(index) for part in self.sheets.values() for index in self._text_in(part)}
             for index, string in enumerate(self.tree(strings).iterfind(MAIN + "si")):
                 if index not in used:
                     string[:] = [string.makeelement(MAIN + "t")]
 
-    def _text_indices(self, part: str) -> Iterator[str | None]:
-        tree = self._trees.get(part)
-        tree = etree.fromstring(self._parts[part], _PARSER) if tree is None else tree
-        return (value.text for value in tree.iterfind(f"*/*/{MAIN}c[@t='s']/{MAIN}v"))
+    def _text_in(self, part: str) -> Iterator[str]:
+        """The index in that list of each cell's text."""
+        path = f"{MAIN}c[@t='s']/{MAIN}v"
+        if part in self._trees:
+            yield from (v.text for v in self._trees[part].iterfind(f"*/*/{path}") if v.text)
+        elif re.search(rb"""["']s["']""", xml := self._parts.get(part, b"")):
+            for _, row in etree.iterparse(
+                io.BytesIO(xml), tag=MAIN + "row", resolve_entities=False
+            ):
+                yield from (v.text for v in row.iterfind(path) if v.text)
+                row.clear()

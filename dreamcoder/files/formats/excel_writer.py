@@ -157,6 +157,8 @@ def _fill(page: Any, sheet: Sheet) -> None:
         page.protection = SheetProtection(
             sheet=True, autoFilter=False, formatColumns=False, formatRows=False
         )
+    # A sheet that doesn't state its size is read to its end whenever openpyxl opens the file.
+    page.calculate_dimension = lambda: f"A1:{last}{top + len(sheet.rows)}"
     page.freeze_panes = f"{letter(sheet.frozen_columns + 1)}{top + 1}"
     if sheet.filtered:
         page.auto_filter.ref = f"A{top}:{last}{top + max(len(sheet.rows), 1)}"
