@@ -1,26 +1,52 @@
 """What flows through the program: dreams, codings, and the two together."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from itertools import product, zip_longest
 
 from dreamcoder.scheme.categories import CHARACTERS
-from dreamcoder.scheme.codes import FULL, MERGED, SIGNS, merge
+from dreamcoder.scheme.codes import FULL, MERGED, SIGNS, UNIDENTIFIED, is_character, merge
 
-OK = "ok"
-REVIEW = "review"
-CHECKED = "checked"
-SKIPPED = "skipped"
+
+class State(StrEnum):
+    """How far a row's codes can be trusted. A row that is not coded yet has none."""
+
+    NONE = ""
+    OK = "ok"
+    REVIEW = "review"
+    CHECKED = "checked"
+    SKIPPED = "skipped"
+
+
+OK, REVIEW, CHECKED, SKIPPED = State.OK, State.REVIEW, State.CHECKED, State.SKIPPED
+_STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """A state and its reason, which a table has as `review: low confidence`."""
+
+    state: State = State.NONE
+    reason: str = ""
+
+    @classmethod
+    def read(cls, text: str) -> "Status":
+        """With no state where the text doesn't begin with one."""
+        match = _STATUS.match(text)
+        return cls(State(match[1].lower()), match[2]) if match else cls()
+
+    def __str__(self) -> str:
+        return f"{self.state}: {self.reason}" if self.reason else self.state.value
+
 
 #: One of a party, and its index in the coding's characters where that is known.
 Member = tuple[str, int | None]
 
 #: What follows a model's name in the coder's column once a person has changed its codes.
 EDITED = ", edited by hand"
-
-# A model's name ends in the start of a checksum. A person's initials and a date look much alike.
-_MODEL_NAME = re.compile(r" (?!(?:\d{4})?(?:19|20)\d\d(?:\d{4})?\b)[0-9a-f]{8}\b|dreamcoder")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +78,7 @@ class Code:
     each party its index in the coding's characters. Evidence is None where it is unknown, and
     empty where the report is known to have none. It is `inherited` where it was written for
     another code, which a person typed this one over: good enough to train on, but not to show.
+    It is `erased` where the report was reworded and no longer has it.
     """
 
     symbol: str
@@ -61,6 +88,7 @@ class Code:
     confidence: float | None = None
     links: tuple[tuple[int | None, ...], ...] = ()
     inherited: bool = False
+    erased: bool = False
 
     @property
     def own_evidence(self) -> str | None:
@@ -149,6 +177,35 @@ class Coding:
 
         return self.mapped(link)
 
+    def without_doubles(self) -> "Coding":
+        """The same coding, with nobody twice in one code. For when characters were found to be one.
+
+        Whoever is on both sides is taken to act, and one mark's feeling stays once for each.
+        """
+        cast = Counter(character.symbol for character in self.characters)
+
+        def once(code: Code) -> Code:
+            parties: list[list[Member]] = []
+            linked = set[int | None]()
+            for party in code.members:
+                kept: list[Member] = []
+                for name, link in party:
+                    room = max(cast[name], 1) if is_character(name) else 1
+                    if link not in linked and sum(name == other for other, _ in kept) < room:
+                        kept.append((name, link))
+                        linked |= {link} - {None}
+                parties.append(kept or [(UNIDENTIFIED, None)])
+            return code.with_members(parties)
+
+        def distinct(codes: Iterable[Code]) -> tuple[Code, ...]:
+            marks = {
+                index if code.start is None or not code.links else code: code
+                for index, code in enumerate(map(once, codes))
+            }
+            return tuple(marks.values())
+
+        return replace(self, codes={name: distinct(codes) for name, codes in self.codes.items()})
+
     def single(self, category: str) -> list[Code]:
         """A category's codes with each joint party split."""
         return [part for code in self.codes.get(category, ()) for part in code.split()]
@@ -159,8 +216,9 @@ class CodedDream:
     """A dream with its codes. `coding` is None where it was skipped or is not coded yet.
 
     `typed` holds the cells of the record as they were read, so that a rewritten table keeps
-    them. `flaw` says why the codes are known to be unfit for training and scoring. `edited` is true
-    where a person has changed the codes that the model named in `coder` gave.
+    them. `flaw` says why the codes are known to be unfit for training and scoring. `by_model` says
+    that `coder` is a model, and `edited` that a person has changed its codes. A row is `stale`
+    where its cells were made for another report: it has no coding, and a person's is `held`.
     """
 
     dream: Dream
@@ -170,6 +228,9 @@ class CodedDream:
     typed: Mapping[str, object] | None = None
     flaw: str = ""
     edited: bool = False
+    by_model: bool = False
+    stale: bool = False
+    held: Coding | None = None
 
     @property
     def coders(self) -> str:
@@ -179,13 +240,21 @@ class CodedDream:
     @property
     def began_with_a_model(self) -> bool:
         """Whether a model gave the codes, whatever a person has done with them since."""
-        rated = self.coding is not None and self.coding.confidence is not None
-        return rated or bool(_MODEL_NAME.search(self.coder))
+        return self.by_model or (self.coding is not None and self.coding.confidence is not None)
 
     @property
-    def state(self) -> str:
-        """The status without its reason: ok, review, checked, skipped, or empty."""
-        return self.status.partition(":")[0].strip().lower()
+    def state(self) -> State:
+        return Status.read(self.status).state
+
+    @property
+    def reason(self) -> str:
+        """Why the row is skipped, or is for review."""
+        return Status.read(self.status).reason
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a model may code the row: it has no codes to lose, and isn't skipped."""
+        return self.coding is None and self.held is None and self.state != SKIPPED
 
     @property
     def is_model_guess(self) -> bool:

@@ -1,7 +1,7 @@
 """Which rows of a coded file can stand as human codes, for training and for scoring."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
@@ -13,7 +13,14 @@ PAPER_CHARACTERS = 8
 
 
 def why_not_coded(row: CodedDream) -> str:
+    if row.stale:
+        return "not coded for the report that is there now"
     return row.status if row.state == SKIPPED else "not coded yet"
+
+
+def with_models(rows: Sequence[CodedDream], coders: Collection[str]) -> list[CodedDream]:
+    """The rows, with those of these models known as a model's though they have no confidence."""
+    return [replace(row, by_model=True) if row.coder in coders else row for row in rows]
 
 
 def tell_left_out(reasons: Counter[str], note: Note) -> None:

@@ -8,7 +8,9 @@ import openpyxl
 import pytest
 
 from dreamcoder.files.coded.evidence_cell import match_evidence
+from dreamcoder.files.writing import save_coded_table
 from tests.helpers import CAFE, SNOW, STATION, read_sheet, write_csv, write_xlsx
+from tests.test_event_tables import read
 
 
 def stats(run, rows, *options, code=0):
@@ -69,8 +71,9 @@ def test_no_recall_is_not_a_dream_without_characters(run):
 
 def test_a_table_that_looks_merged(run):
     rows = [["id", "characters"], *([n, "1FKA 1MSA"] for n in range(60))]
-    assert "--input-scheme" in stats(run, rows).err
-    merged = stats(run, rows, "--input-scheme", "merged")
+    assert stats(run, rows, "--input-scheme", "full").row("friends")["value"] == "0.5"
+    merged = stats(run, rows)
+    assert "--input-scheme full" in merged.err
     assert (merged.row("friends")["value"], merged.row("familiarity")["value"]) == ("", "0.5")
     assert merged.row("identity:M")["value"] == ""
 
@@ -148,5 +151,30 @@ def test_missing_values_typed_nones_and_a_labs_own_status(run):
     assert counted(["1", "1FMA", "done"], ["2", "", "done"]) == (1, 2)
     assert "--empty-rows" in counted(["1", "1FMA", "done"], ["2", "", "to do"], code=2)
     assert counted(["1", "1FMA"], ["Total", "1"], ["Mean", "1"]) == (1, 1)
-    never = [["id", "characters", "emotions"], *([n, "1FMA", ""] for n in range(20))]
-    assert "no row has any emotions" in stats(run, never).err
+
+
+def test_a_column_that_is_empty_throughout_is_not_coded_unless_it_says_none(tmp_path):
+    header = ["id", "characters", "emotions", "aggression", "sexuality", "success"]
+
+    def coded(count, *first):
+        rows = [
+            header,
+            [0, "1FMA", *first],
+            *([n, "1FMA", "", "", "", ""] for n in range(1, count)),
+        ]
+        return list(read(write_csv(tmp_path / "t.csv", rows))[0].coding.codes)[1:]
+
+    assert coded(5, "", "", "", "") == header[2:]
+    assert coded(20, "", "D 1*", "", "") == ["aggression", "sexuality", "success"]
+    assert coded(20, "none", "", "D 5*", "") == ["emotions", "sexuality"]
+    assert coded(100, "D AP", "D 1*", "", "-") == ["emotions", "aggression", "success"]
+
+
+def test_a_part_of_a_table_keeps_its_zeros(tmp_path):
+    rows = [[n, "1FMA", "D AP" * (n == 0), "D M" * (n == 0)] for n in range(30)]
+    whole = read(
+        write_csv(tmp_path / "t.csv", [["id", "characters", "emotions", "activities"], *rows])
+    )
+    for name in "part.csv", "part.jsonl":
+        save_coded_table(tmp_path / name, whole[1:])
+        assert [r.coding for r in read(tmp_path / name)] == [r.coding for r in whole[1:]]

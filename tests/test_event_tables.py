@@ -19,7 +19,7 @@ from dreamcoder.plain_words import in_words
 from dreamcoder.records import OK, Code, CodedDream, Coding, Dream
 from dreamcoder.reports import workbook
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL
-from tests.helpers import INPUTS, SNOW, STATION, quiet, read_csv, read_sheet, write_csv, write_xlsx
+from tests.helpers import INPUTS, SNOW, STATION, quiet, read_csv, read_sheet, write_csv
 from tests.strategies import codes_of
 
 MODEL = "lab-model 0a1b2c3d"
@@ -65,7 +65,8 @@ def rewritten(path, change):
 @given(st.fixed_dictionaries({}, optional={name: codes_of(c) for name, c in CATEGORIES.items()}))
 def test_any_coding_reads_back_with_its_words(tmp_path, suffix, codes):
     coding = Coding({"emotions": (), **codes}).mapped(lambda c: replace(c, evidence="a; b: c"))
-    save_coded_table(path := tmp_path / f"t{suffix}", [replace(ROW, coding=coding)])
+    row = replace(ROW, dream=Dream("s", "1", "It said a; b: c."), coding=coding)
+    save_coded_table(path := tmp_path / f"t{suffix}", [row])
     (back,) = read(path)
     assert (back.coding, back.edited) == (coding, False)
 
@@ -135,12 +136,11 @@ def test_ratings_and_words_are_the_users_own_and_a_slip_is_an_error(tmp_path):
 
 def test_each_category_is_coded_or_not_by_itself(tmp_path):
     header = ["characters", "aggression", "failure"]
-    rows, said = typed(tmp_path, header, ["1FMA", "not coded", ""], ["", "D 1*", ""])
+    rows, _ = typed(tmp_path, header, ["1FMA", "not coded", ""], ["", "D 1*", ""])
     assert rows == [
         {"characters": "1FMA", "failure": ""},
         {"characters": "", "aggression": "D 1*", "failure": ""},
     ]
-    assert "no row has any failure" in said
 
 
 def test_slips_are_counted_with_a_warning_that_names_the_row(tmp_path):
@@ -203,13 +203,6 @@ def test_codes_that_the_program_changed_are_written_as_changed(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(
-    ("coder", "model"), [("AB 20260301", False), ("AB 01032026", False), ("lab 48151623", True)]
-)
-def test_a_coders_date_is_not_a_models_checksum(coder, model):
-    assert CodedDream(ROW.dream, Coding({"emotions": ()}), OK, coder).is_model_guess == model
-
-
 def test_the_workbook_tells_events_categories_and_long_reports(tmp_path):
     text = " ".join(f"Then came number {n}." for n in range(400))
     long = CodedDream(Dream("s", "2", text), Coding({"characters": ()}), "checked")
@@ -223,9 +216,6 @@ def test_the_workbook_tells_events_categories_and_long_reports(tmp_path):
     about = {row["item"]: row["value"] for row in read_sheet(path, "About")}
     assert about["Categories coded"].startswith("characters, emotions (1 of 2 reports)")
     assert " ".join(row["text"] for row in read_sheet(path, "Long reports", 1)) == text
-    workbook.check_replaceable(path)
-    with pytest.raises(DreamcoderError, match="lose its sheets Events"):
-        workbook.check_replaceable(write_xlsx(path, Dreams=[["text"]], Events=[["our own"]]))
 
 
 @pytest.mark.parametrize(

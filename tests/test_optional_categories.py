@@ -39,7 +39,8 @@ def test_a_stored_copy_of_a_labs_objects_has_each_body_part_once():
 
 
 def test_stored_rows_pasted_under_the_new_header_are_not_zero(tmp_path):
-    old = replace(read(STORED / "format2.csv")[0], dream=ROW.dream, typed=None)
+    old = read(STORED / "format2.csv")[0]
+    old = replace(old, dream=replace(old.dream, columns={}))
     save_coded_table(path := tmp_path / "t.csv", [old, ROW])
     path.write_text(path.read_text(encoding="utf-8").replace("not coded", ""), encoding="utf-8")
     assert [len(row.coding.codes) for row in read(path)] == [11, 14]

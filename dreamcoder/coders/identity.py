@@ -28,15 +28,13 @@ def without_repeats(coding: Coding) -> Coding:
         elif (new.confidence or 0) > (cast[moved[index]].confidence or 0):
             cast[moved[index]] = new
     coding = coding.mapped(lambda code: code.relinked(cast, moved))
-    return replace(coding, codes={**coding.codes, CHARACTERS.name: tuple(cast)})
+    return replace(coding, codes={**coding.codes, CHARACTERS.name: tuple(cast)}).without_doubles()
 
 
 def _repeats(known: Code, new: Code) -> bool:
     """By a name or as the one mother, say. Two of "the man" in one reading are two men."""
     if {known.symbol[0], new.symbol[0]} & set("78") or _is_pronoun(new) or not _words(new):
         return False
-    if known.start == new.start and (new.evidence or "").startswith(f"{known.evidence}."):
-        return not contradict(known.symbol, new.symbol)  # Each initial of "L.W." was marked.
     unique = known.symbol[2] == new.symbol[2] and new.symbol[2] in _ONE_OF_A_KIND
     return (unique or _words(new)[-1].istitle()) and _same(known, new)
 

@@ -74,7 +74,8 @@ def join(pieces: Sequence[tuple[int, Coding]]) -> Coding:
     joined[CHARACTERS.name] = cast
     ratings = [coding.confidence for _, coding in pieces if coding.confidence is not None]
     confidence = math.prod(ratings) if ratings else None
-    return Coding({n: tuple(codes) for n, codes in joined.items()}, pieces[0][1].scheme, confidence)
+    whole = {name: tuple(codes) for name, codes in joined.items()}
+    return Coding(whole, pieces[0][1].scheme, confidence).without_doubles()
 
 
 def _moved(coding: Coding, offset: int) -> Coding:

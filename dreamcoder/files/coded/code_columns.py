@@ -9,11 +9,11 @@ from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.names import find_name, has_role, normal, with_role
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.records import CHECKED, OK, REVIEW, SKIPPED, CodedDream, carried_columns
+from dreamcoder.records import CodedDream, Status, carried_columns
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL, Category
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
-STATUS = re.compile(rf"\s*({OK}|{REVIEW}|{CHECKED}|{SKIPPED})\b[\s:,.-]*(.*)", re.I | re.DOTALL)
+STATUS = re.compile(r"\s*(ok|review|checked|skipped)\b", re.IGNORECASE)
 #: The columns that end every coded table.
 EVENT_COLUMNS = (*EVENTS, EVENT_EVIDENCE)
 
@@ -71,7 +71,7 @@ def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, 
     found |= {role: find_name(table.header, role) for role in columns.CONTRACT[5:]}
     if found["status"] and not found["scheme"]:
         typed = [cell_text(cell) for cell in table.column(found["status"]) if not is_blank(cell)]
-        if typed and not any(map(STATUS.match, typed)):
+        if typed and not any(Status.read(cell).state for cell in typed):
             note(f"{table.name}: '{found['status']}' is taken for a column of your own.")
             found["status"] = None
     if not found["status"]:

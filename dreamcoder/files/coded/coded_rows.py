@@ -7,12 +7,14 @@ from dreamcoder.files.coded import layout_checks as checks
 from dreamcoder.files.coded.code_columns import record_columns
 from dreamcoder.files.coded.json_codes import spread_events
 from dreamcoder.files.coded.row_reader import RowReader
+from dreamcoder.files.coded.stale_codes import without_stale_codes
+from dreamcoder.files.coded.untouched import without_untouched
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.dream_rows import table_dreams
 from dreamcoder.files.layout.names import has_role
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.records import SKIPPED, CodedDream
+from dreamcoder.records import SKIPPED, CodedDream, Status
 from dreamcoder.scheme import codes
 from dreamcoder.screening import no_report
 
@@ -39,16 +41,24 @@ def table_coded(
     for dream, (number, cells) in zip(dreams, table.rows, strict=True):
         row = reader.read(dream, number, {role: cells[index] for role, index in places.items()})
         if screen and checks.is_empty(row.coding) and (reason := no_report(dream.text)):
-            row = replace(row, coding=None, status=f"{SKIPPED}: {reason}")
+            row = replace(row, coding=None, status=str(Status(SKIPPED, reason)))
         coded.append(row)
-    coded = checks.without_untouched_events(table.name, coded, note)
+    numbers = [number for number, _ in table.rows]
+    reports = text and (need_text or options.text_column or has_role(text, "text"))
+    if reports and any(dream.text.strip() for dream in dreams):
+        coded = without_stale_codes(table.name, numbers, coded, note)
+    coded = without_untouched(table.name, coded, note)
     if "status" not in record:
         checks.refuse_a_row_per_code(table.name, coded)
-        coded = checks.settle_empty_rows(table, coded, options.empty_rows)
-    checks.warn_of_an_empty_column(table.name, coded, note)
-    checks.warn_of_slips(table.name, [f"row {n}" for n, _ in table.rows], coded, note)
-    if "scheme" not in record and not options.input_scheme and default == codes.FULL:
-        checks.warn_if_merged(table.name, coded, note)
+    coded = checks.settle_empty_rows(table, coded, options.empty_rows)
+    checks.warn_of_slips(table.name, [f"row {number}" for number in numbers], coded, note)
+    unsaid = "scheme" not in record and not options.input_scheme and default == codes.FULL
+    if unsaid and checks.looks_merged(coded):
+        note(
+            f"{table.name}: taken to be in the merged scheme, since no symbol is outside it, so "
+            "family and friends percent are not given. If it isn't, add --input-scheme full."
+        )
+        coded = [replace(row, coding=row.coding and row.coding.merged()) for row in coded]
     return coded
 
 

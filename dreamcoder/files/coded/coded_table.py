@@ -1,11 +1,13 @@
 """Coded dreams as the rows of the coded table, and as JSON Lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from dreamcoder.files.coded.code_columns import event_names
 from dreamcoder.files.coded.evidence_cell import HOLDS, read_evidence, write_evidence
 from dreamcoder.files.coded.json_codes import as_object
 from dreamcoder.files.coded.things import sort_things
+from dreamcoder.files.coded.untouched import untouched
 from dreamcoder.files.formats.table import cell_text, is_blank
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import CHECKED, OK, Code, CodedDream, Coding, carried_columns
@@ -36,12 +38,12 @@ def table_header(coded: Sequence[CodedDream], *, optional: bool = True) -> list[
     return [*CONTRACT, *carried, *events]
 
 
-def _still_holds(name: str, cell: object, coding: Coding) -> bool:
+def _still_holds(name: str, cell: object, coding: Coding | None) -> bool:
     """Whether a cell as it was typed says what the coding now has."""
     if name in HOLDS:
         return not read_evidence(name, cell_text(cell))  # A lab's own remarks.
-    if name not in CATEGORIES:
-        return name == "scheme"
+    if coding is None or name not in CATEGORIES:
+        return name == "scheme" or (coding is None and name != "status")
     if name not in coding.codes or cell_text(cell).strip().lower() == NOT_CODED:
         return False
     typed = Coding({name: tuple(Code(*c) for c in read_codes(CATEGORIES[name], cell_text(cell)))})
@@ -52,23 +54,35 @@ def _still_holds(name: str, cell: object, coding: Coding) -> bool:
 
 
 def _record(row: CodedDream) -> dict[str, object]:
-    dream, coding = row.dream, row.coding
+    dream, coding = row.dream, row.coding or row.held
+    cells = {"series": dream.series, "id": dream.id, "text": dream.text, "status": row.status}
+    if row.stale and not coding:
+        return dict(cells)
     typed = {
         name: cell
         for name, cell in (row.typed or {}).items()
         if not is_blank(cell) and not isinstance(cell, list) and name != "confidence"
-        if coding is None or _still_holds(name, cell, coding)
+        if _still_holds(name, cell, coding)
     }
-    cells = {"series": dream.series, "id": dream.id, "text": dream.text, "status": row.status}
     made = code_cells(coding) if coding else {}
     if coding and not row.status and not coding.items:
         # With an empty status, this row would be read back as not coded yet.
-        made["status"] = OK if row.is_model_guess else CHECKED
+        made["status"] = str(OK if row.is_model_guess else CHECKED)
     return cells | {"coder": row.coders} | made | typed
 
 
+def _records(coded: Sequence[CodedDream]) -> list[dict[str, object]]:
+    """A column that is coded and empty says `none` once, where it would be read as untouched."""
+    records = list(map(_record, coded))
+    written = [replace(row, typed=record) for row, record in zip(coded, records, strict=True)]
+    for group, kinds in untouched(written):
+        for kind in kinds:
+            next(records[i] for i in group if records[i][kind] != NOT_CODED)[kind] = "none"
+    return records
+
+
 def _named(
-    coded: Sequence[CodedDream], records: Iterator[dict[str, object]]
+    coded: Sequence[CodedDream], records: Iterable[dict[str, object]]
 ) -> Iterator[dict[str, object]]:
     """Each record under the names of the table's header, with the input's other cells."""
     header, names = table_header(coded), event_names(carried_columns(coded))
@@ -78,14 +92,14 @@ def _named(
 
 
 def table_rows(coded: Sequence[CodedDream], header: Sequence[str]) -> list[list[object]]:
-    return [[record[name] for name in header] for record in _named(coded, map(_record, coded))]
+    return [[record[name] for name in header] for record in _named(coded, _records(coded))]
 
 
 def json_records(coded: Sequence[CodedDream]) -> Iterator[dict[str, object]]:
     """The table's rows, with each code as an object that has its offset and confidence."""
 
     def record(row: CodedDream) -> dict[str, object]:
-        found = row.coding.codes if row.coding else {}
+        found = coding.codes if (coding := row.coding or row.held) else {}
         objects = {n: [as_object(CATEGORIES[n], c) for c in codes] for n, codes in found.items()}
         return _record(row) | dict.fromkeys(CATEGORIES) | objects
 

@@ -44,15 +44,15 @@ _LABELS = {
 
 def write_evidence(column: str, coding: Coding) -> str:
     return "; ".join(
-        f"{label(category, code)}: {code.own_evidence}"
+        f"{label(category, code)}: {code.own_evidence or ''}"
         for category in HOLDS[column]
         for code in coding.codes.get(category.name, ())
-        if code.own_evidence
+        if code.own_evidence or code.erased
     )
 
 
 def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
-    """The items of each category that has any."""
+    """The items of each category that has any. Erased evidence is a label with no words."""
     cell = cell.strip()
     marks = list(_LABELS[column].finditer(cell))
     ends = [mark.start() for mark in marks[1:]] + [len(cell)]
@@ -67,7 +67,12 @@ def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
 def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) -> tuple[Code, ...]:
     labels = [label(category, code) for code in codes]
     return tuple(
-        replace(code, evidence=words, inherited=bool(words) and (own, words) not in items)
+        replace(
+            code,
+            evidence=words or None,
+            inherited=bool(words) and (own, words) not in items,
+            erased=words == "" and (own, words) in items,
+        )
         for code, own, words in zip(codes, labels, match_evidence(labels, items), strict=True)
     )
 

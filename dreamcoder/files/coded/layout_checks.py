@@ -7,14 +7,12 @@ from itertools import pairwise
 from dreamcoder.errors import WARNING, DreamcoderError, Note, listing, plural
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.names import find_name
-from dreamcoder.records import CodedDream, Coding
+from dreamcoder.records import OK, CodedDream, Coding
 from dreamcoder.scheme import codes
-from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, OPTIONAL
-from dreamcoder.scheme.notation import says_none
+from dreamcoder.scheme.categories import CHARACTERS
 
 _EMPTY_SHARE, _EMPTY_ROWS = 0.2, 10
-_ENOUGH_ROWS, _ENOUGH_CODES = 20, 100
-_MODEL_WITHOUT_EVENTS = "dreamcoder-hvdc "
+_ENOUGH_PEOPLE = 100
 
 
 def is_empty(coding: Coding | None) -> bool:
@@ -24,12 +22,22 @@ def is_empty(coding: Coding | None) -> bool:
 def settle_empty_rows(
     table: Table, coded: list[CodedDream], choice: str | None
 ) -> list[CodedDream]:
-    """With no status of ours, rows without a code may be rows that nobody has coded yet."""
+    """Rows with no code and no status of ours may be rows that nobody has coded yet.
+
+    So may those with an `ok` that names no coder, since it is soon filled down a column.
+    """
+
+    def is_open(row: CodedDream) -> bool:
+        unsigned = row.state == OK and not row.coder and not row.began_with_a_model
+        return is_empty(row.coding) and (unsigned or "status" not in (row.typed or {}))
+
     if choice == "uncoded":
-        return [replace(row, coding=None) if is_empty(row.coding) else row for row in coded]
-    empty = sum(is_empty(row.coding) for row in coded)
+        return [replace(row, coding=None, status="") if is_open(row) else row for row in coded]
+    empty = sum(map(is_open, coded))
     many = empty >= _EMPTY_ROWS and empty > _EMPTY_SHARE * len(coded)
-    if choice is None and (many or _marked_apart(table, coded)):
+    if choice is None and (
+        many or ("status" not in (coded[0].typed or {}) and _marked_apart(table, coded))
+    ):
         raise DreamcoderError(
             f"{table.name}: {empty:,} of {plural(len(coded), 'row')} have no code at all. Add "
             "--empty-rows none if those dreams have no characters or emotions, or "
@@ -60,60 +68,6 @@ def refuse_a_row_per_code(name: str, coded: Sequence[CodedDream]) -> None:
             )
 
 
-def without_untouched_events(name: str, coded: list[CodedDream], note: Note) -> list[CodedDream]:
-    """Columns that a coder left empty throughout, though no dreams lack them, are not coded.
-
-    That is all the events at once, since every dream has a setting or NS, and each optional one.
-    People's rows are judged together. A model's are judged where they may have been pasted under
-    a header with more than it codes.
-    """
-    groups: dict[str, list[int]] = {}
-    for index, row in enumerate(coded):
-        if row.coding:
-            groups.setdefault(row.coder if row.began_with_a_model else "", []).append(index)
-    coded, untouched = list(coded), set[str]()
-    for model, group in groups.items():
-        if model and len(groups) == 1 and not model.startswith(_MODEL_WITHOUT_EVENTS):
-            continue
-        for kinds in list(EVENTS), *([OPTIONAL] if model else ([kind] for kind in OPTIONAL)):
-            needed = set(kinds) - set(OPTIONAL) or set(kinds)
-            if any(_typed_in(coded[index], kinds) for index in group):
-                continue
-            for index in group:
-                if (coding := coded[index].coding) and coding.codes.keys() >= needed:
-                    kept = {key: found for key, found in coding.codes.items() if key not in kinds}
-                    untouched |= coding.codes.keys() - kept.keys()
-                    coding = replace(coding, codes=kept) if kept else None
-                    coded[index] = replace(coded[index], coding=coding)
-    if untouched:
-        labels = ", ".join(c.label for key, c in CATEGORIES.items() if key in untouched)
-        note(f"{name}: taken as not coded where a coder typed none in any row: {labels}.")
-    return coded
-
-
-def _typed_in(row: CodedDream, categories: Sequence[str]) -> bool:
-    """Whether a row has a code in any of these, or says outright that it has none."""
-    codes, cells = row.coding.codes if row.coding else {}, row.typed or {}
-    return any(
-        codes.get(name) or (name in codes and says_none(cell_text(cells.get(name))))
-        for name in categories
-    )
-
-
-def warn_of_an_empty_column(name: str, coded: Sequence[CodedDream], note: Note) -> None:
-    empty = []
-    for key, category in CATEGORIES.items():
-        rows = [row for row in coded if key not in EVENTS or not row.began_with_a_model]
-        cells = [row.coding.codes[key] for row in rows if row.coding and key in row.coding.codes]
-        if len(cells) >= (1 if key in EVENTS else _ENOUGH_ROWS) and not any(cells):
-            empty.append(category.label)
-    if empty:
-        note(
-            f"{WARNING}{name}: no row has any {' or '.join(empty)}, which counts as none. "
-            "Delete the column of any that wasn't coded."
-        )
-
-
 def warn_of_slips(
     name: str, places: Sequence[str], coded: Sequence[CodedDream], note: Note
 ) -> None:
@@ -139,10 +93,8 @@ def warn_of_slips(
         )
 
 
-def warn_if_merged(name: str, coded: Sequence[CodedDream], note: Note) -> None:
-    found = [c.symbol for row in coded if row.coding for c in row.coding.characters]
-    if len(found) >= _ENOUGH_CODES and all(codes.merge(c) == c for c in set(found)):
-        note(
-            f"{WARNING}{name} has no symbol outside the merged scheme. If it is merged, family and "
-            "friends percent are wrong: settle it with --input-scheme merged or full."
-        )
+def looks_merged(coded: Sequence[CodedDream]) -> bool:
+    """Whether there are many people, and no relative, teenager or other of the full scheme."""
+    cast = (c.symbol for row in coded if row.coding for c in row.coding.characters)
+    people = list(filter(codes.is_human, cast))
+    return len(people) >= _ENOUGH_PEOPLE and all(codes.merge(p) == p for p in set(people))

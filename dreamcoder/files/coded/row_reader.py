@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.coded.code_columns import STATUS
 from dreamcoder.files.coded.evidence_cell import (
     EVIDENCE,
     HOLDS,
@@ -20,7 +19,19 @@ from dreamcoder.files.coded.json_codes import from_object, read_confidence
 from dreamcoder.files.coded.things import Codes, sort_things
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.columns import MISSING
-from dreamcoder.records import CHECKED, EDITED, OK, SKIPPED, Code, CodedDream, Coding, Dream
+from dreamcoder.records import (
+    CHECKED,
+    EDITED,
+    OK,
+    REVIEW,
+    SKIPPED,
+    Code,
+    CodedDream,
+    Coding,
+    Dream,
+    State,
+    Status,
+)
 from dreamcoder.scheme.categories import (
     BODY_PARTS,
     CATEGORIES,
@@ -34,6 +45,9 @@ from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
 T = TypeVar("T")
 Cells = Mapping[str, object]
+
+#: How the name of each model that comes with dreamcoder begins.
+_SHIPPED = "dreamcoder-"
 
 
 @dataclass(frozen=True)
@@ -78,7 +92,7 @@ class RowReader:
             found[OBJECTS.name] = field(OBJECTS.name, _nature, cells, found, bool(evidence))
         found = sort_things(found, has_parts=BODY_PARTS.name in cells)
         has_codes = any(found.values())
-        if status.startswith(SKIPPED) and has_codes:
+        if status.state == SKIPPED and has_codes:
             raise self._error(
                 number,
                 "status",
@@ -86,15 +100,18 @@ class RowReader:
                 "type 'checked' there to count it, or remove the codes",
             )
         coder = cell_text(cells.get("coder")).strip()
-        waiting = not (status or has_codes) and self._is_waiting(cells)
-        if status.startswith(SKIPPED) or waiting or not found:
-            return CodedDream(dream, None, status, coder, cells)
+        model = coder.removesuffix(EDITED)
+        row = CodedDream(dream, None, str(status), coder, cells)
+        waiting = not (status.state or has_codes) and self._is_waiting(cells)
+        if status.state == SKIPPED or waiting or not found:
+            return row
         scheme = field("scheme", _scheme) or self.scheme
         coding = Coding(found, scheme, read_confidence(cells.get("confidence")))
-        model = coder.removesuffix(EDITED)
-        row = CodedDream(
-            dream, coding.merged() if scheme == MERGED else coding, status, model, cells
-        )
+        # Only a model gives a confidence. Where that column was deleted, its other traces tell.
+        unrated = "confidence" not in cells and "scheme" in cells and status.state in (OK, REVIEW)
+        by_model = model != coder or model.startswith(_SHIPPED) or (unrated and bool(evidence))
+        kept = coding.merged() if scheme == MERGED else coding
+        row = replace(row, coding=kept, coder=model, by_model=by_model)
         traced = row.began_with_a_model and coder in self._giving_evidence
         changed = traced and _differs(coding, evidence, row.state)
         return replace(row, edited=True) if changed or model != coder else row
@@ -134,14 +151,11 @@ def _says(cell: object) -> str:
     return "a list" if isinstance(cell, list) else cell_text(cell).strip().lower()
 
 
-def _status(cell: object) -> str:
-    if cell_text(cell).strip() in ("", "NA"):
-        return ""
-    if not (match := STATUS.match(cell_text(cell))):
-        raise NotationError(
-            f"'{cell_text(cell)[:30]}' is not a status; type ok, review, checked or skipped"
-        )
-    return match[1].lower() + (f": {match[2]}" if match[2] else "")
+def _status(cell: object) -> Status:
+    status = Status.read(text := cell_text(cell))
+    if not status.state and text.strip() not in ("", "NA"):
+        raise NotationError(f"'{text[:30]}' is not a status; type ok, review, checked or skipped")
+    return status
 
 
 def _scheme(cell: object) -> str:
@@ -155,7 +169,13 @@ def _codes(
     cell: object, category: Category, evidence: list[Item], cast: tuple[Code, ...], searched: bool
 ) -> tuple[Code, ...]:
     if isinstance(cell, list) and all(isinstance(item, dict) for item in cell):
-        return tuple(from_object(category, item, cast, searched=searched) for item in cell)
+        codes = tuple(from_object(category, item, cast, searched=searched) for item in cell)
+        return tuple(
+            replace(code, evidence=None, erased=True)
+            if not code.evidence and (label(category, code), "") in evidence
+            else code
+            for code in codes
+        )
     codes = tuple(Code(*typed) for typed in read_codes(category, cell_text(cell)))
     return with_evidence(category, codes, evidence) if evidence else codes
 
@@ -173,7 +193,7 @@ def _nature(_: object, cells: Cells, found: Codes, traced: bool) -> tuple[Code, 
     )
 
 
-def _differs(coding: Coding, evidence: Mapping[str, list[Item]], state: str) -> bool:
+def _differs(coding: Coding, evidence: Mapping[str, list[Item]], state: State) -> bool:
     """Whether the codes are not those that the model's evidence was written for."""
     for name, codes in coding.codes.items():
         now = Counter(label(CATEGORIES[name], code) for code in codes)
