@@ -39,10 +39,10 @@ def annotate(
     from dreamcoder.coders.folder import ModelFolder
     from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.files.coded.coded_table import table_header, table_rows
-    from dreamcoder.files.formats.table import Table
     from dreamcoder.files.layout.dream_rows import rows_as_dreams
     from dreamcoder.files.options import ReadOptions
     from dreamcoder.files.reading import check_reports, read_dreams
+    from dreamcoder.workflows.notebook import frame_table
 
     if backend not in ("ctranslate2", "transformers"):
         raise DreamcoderError("backend is 'ctranslate2' or 'transformers'.")
@@ -57,12 +57,8 @@ def annotate(
             frame = reports.to_frame("text")
         else:
             frame = pd.DataFrame({"text": [reports] if isinstance(reports, str) else list(reports)})
-        header, index = [str(name) for name in frame.columns], frame.index
-        if len(set(header)) < len(header):
-            raise DreamcoderError("Two columns have the same name. Rename one.")
-        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-        table = Table("The reports", header, list(enumerate(cells, 1)))
-        dreams = rows_as_dreams(table, "dreams", options, note) if cells else []
+        table, index = frame_table(frame, "the reports"), frame.index
+        dreams = rows_as_dreams(table, "dreams", options, note) if table.rows else []
         check_reports(dreams)
     folder = ModelFolder.open(None if model is None else Path(model))
     coded = code_dreams(load_coder(folder, note, backend, device), dreams, screen=screening)

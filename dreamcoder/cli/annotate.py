@@ -71,21 +71,18 @@ def annotate(
         list[Path],
         typer.Argument(
             metavar="INPUT",
-            help="Text files or a folder of them, CSV, TSV, Excel, JSON Lines, DreamBank XML, "
-            "or - for standard input.",
+            help="Text files or a folder of them, CSV, TSV, Excel, Word, SPSS, JSON Lines, "
+            "DreamBank XML, or - for standard input.",
         ),
     ],
     source: options.Source,
     ages: options.Ages,
+    journal: options.Journal,
     taking: Taking,
     output: Annotated[
         Path, Option("--output", "-o", help=".xlsx, .csv or .jsonl; - prints CSV.")
     ] = Path("coded.xlsx"),
     force: options.Force = False,
-    split_blank_lines: Annotated[
-        bool,
-        Option("--split-blank-lines", help="In text, a blank line starts a report."),
-    ] = False,
     cast: Annotated[
         Path | None,
         Option(help="A table of series, name and code that overrides the model."),
@@ -106,7 +103,7 @@ def annotate(
 
     if taking.blank and (cast or model):
         raise DreamcoderError("--blank codes nothing: leave out --cast and --model.")
-    reading = options.read_options(source, ages, split_blank_lines=split_blank_lines)
+    reading = options.read_options(source, ages, journal)
     original = None
     if output != STDOUT:
         whole = reading if taking.only_uncoded and not taking.keep_columns else None

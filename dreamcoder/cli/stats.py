@@ -67,9 +67,11 @@ def stats(
         Option(help="Correct the figures by this blind hand-coded sample.", metavar="FILE"),
     ] = None,
     margin: Annotated[
-        float,
-        Option(help="For --audit: the interval you want, in points either way.", min=0.5, max=100),
-    ] = 5,
+        float | None,
+        Option(
+            help="For --audit: the interval wanted, in points either way (5).", min=0.5, max=100
+        ),
+    ] = None,
     cast: Annotated[
         Path | None,
         Option(help="Apply this list of series, name and code; -o NEW.xlsx keeps the result."),
@@ -88,7 +90,7 @@ def stats(
             help="Your own model that coded these, for its errors; repeatable.", metavar="FOLDER"
         ),
     ] = None,
-    seed: options.Seed = 0,
+    seed: Annotated[int, Option(hidden=True)] = 0,  # Nothing is drawn, but scripts pass it.
     form: Annotated[
         Literal["table", "csv", "json"], Option("--format", help="What to print.")
     ] = "table",
@@ -147,11 +149,13 @@ def stats(
         output, form = None, "csv" if form == "table" else form
     if not per:
         refuse_unused("--per", keep_columns=keep_columns)
+    if not audit:
+        refuse_unused("--audit", margin=margin)
     if not plot:
         refuse_unused("--plot", plot_limit=plot_limit)
     if only_chosen is None:
         only_chosen = choosing.leaves_rows_out
-    reading = options.read_options(source, codes)
+    reading = options.read_options(source, codes, dreamer_column=choosing.dreamer_column)
     outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
     original = outputs.check(files, [*audit, cast] if cast else audit, reading, force=force)
 
@@ -163,10 +167,9 @@ def stats(
         Choice(**given),
         Against("none") if counts_only else Against(norms, sex_column, against),
         note,
-        seed=None if counts_only else seed,
         models=[*shipped_manifests(), *(ModelFolder.open(path).manifest for path in model or ())],
         sample=study_files.read_audit(audit, files, rows, reading, note) if audit else None,
-        margin=margin / 100,
+        margin=(margin or 5) / 100,
     )
     warnings = [] if names else list(cautions(study))
 
@@ -178,7 +181,7 @@ def stats(
     elif names:
         study_files.save_names(output or STDOUT, study, as_json=form == "json")
     else:
-        given |= {"norms": norms, "sex_column": sex_column, "against": against, "seed": seed}
+        given |= {"norms": norms, "sex_column": sex_column, "against": against}
         given |= {"audit": [path.name for path in audit] or None, "cast": cast and cast.name}
         study_files.save_study(outputs, study, warnings, files, given, original)
         if form == "table":

@@ -209,7 +209,8 @@ def save_study(
     rows = study.chosen.rows if outputs.only_chosen else study.corpus.all_rows
     if outputs.only_chosen:
         # Files are named after dreamers, and a condition can name those whom it leaves out.
-        where = [c for c in study.choice.where if Condition.read(c, "--where").sign != "!="]
+        conditions = (Condition.read(text, "--where") for text in study.choice.where)
+        where = [f"{c.column}{c.sign}{'...' if c.sign == '!=' else c.value}" for c in conditions]
         settings = {**settings, "where": where or None, "audit": "yes" if study.audit else None}
     else:
         about["Statistics of"] = ", ".join(file.name for file in files)

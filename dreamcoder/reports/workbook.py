@@ -26,17 +26,10 @@ from dreamcoder.files.updating import Original
 from dreamcoder.plain_words import in_words
 from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, carried_columns
 from dreamcoder.reports.legend import BRING_BACK, legend, status_note, typing_note
+from dreamcoder.reports.methods import SOURCES
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
 
-CITATIONS = {
-    "Cite: the system": "Hall, C. S., & Van de Castle, R. L. (1966). "
-    "The content analysis of dreams.",
-    "Cite: the method": "Cortal, G. (2024). Sequence-to-sequence language models for character "
-    "and emotion detection in dream narratives. LREC-COLING 2024.",
-    "Cite: the data": "Domhoff, G. W., & Schneider, A. (2008). DreamBank. "
-    "doi:10.1016/j.concog.2008.06.010",
-}
 NORMS_NOTE = (
     "The norms are recomputed from DreamBank's codings, and can differ by about a point from "
     "the printed tables."
@@ -145,7 +138,7 @@ def _remark(title: str, remark: str) -> Sheet:
 
 
 def about_sheet(lines: Mapping[str, object]) -> Sheet:
-    rows = [list(line) for line in {"dreamcoder": __version__, **lines, **CITATIONS}.items()]
+    rows = [list(line) for line in {"dreamcoder": __version__, **lines, **SOURCES}.items()]
     return Sheet(ABOUT, ["item", "value"], rows, widths={"item": 26, "value": 110}, filtered=False)
 
 
@@ -275,7 +268,8 @@ def _summary(study: Study | None) -> Sheet:
     if study is None or len(study.summaries) > _MOST_GROUPS:
         too_many = f"Over {_MOST_GROUPS:,} groups. Use: dreamcoder stats FILE --format csv"
         return _remark("Summary", too_many if study else "No dream is coded.")
-    header, records = tables.statistics(study)
+    columns, records = tables.statistics(study)
+    header = tables.for_reading(columns)
     formats = {n: "0.000" for n in header if n.endswith(tuple(tables.COMPARISON_FIELDS))}
     rows = [[record.get(name) for name in header] for record in records]
     widths = {"indicator": 26, "label": 26}

@@ -78,8 +78,10 @@ def _value(name: str, value: Any) -> Any:
 
 
 def _table(table: Input, name: str) -> Path | Table:
-    if isinstance(table, str | os.PathLike):
-        return Path(table)
+    return Path(table) if isinstance(table, str | os.PathLike) else frame_table(table, name)
+
+
+def frame_table(table: "pd.DataFrame", name: str) -> Table:
     if len(set(header := list(map(str, table.columns)))) < len(header):
         raise DreamcoderError(f"Two columns of {name} have the same name. Rename one.")
     cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
