@@ -62,8 +62,8 @@ def test_initials_match(entry, words):
 def test_every_category_of_a_saved_table_follows_and_a_persons_work_stays(tmp_path):
     header = "series text characters emotions aggression success evidence status".split()
     cells = ["1MKA; 1ANI", "D+1MKA AN", "1ANI 6> 1MKA", "1MKA", "1MKA: Howard; 1ANI: a dog"]
-    table = [["emma", "A dream.", *cells, status] for status in ("ok", "checked")]
-    table.append(["emma", "A dream.", "1MPA", "", "", "", "1MKA: Howard", "ok"])
+    table = [["emma", "Howard fled a dog.", *cells, status] for status in ("ok", "checked")]
+    table.append(["emma", "Howard fled a dog.", "1MPA", "", "", "", "1MKA: Howard", "ok"])
     rows = read_coded([write_csv(tmp_path / "t.csv", [header, *table])], ReadOptions(), quiet)
     written, said = applied(rows)
     assert written[0] == "1MHA; 1ANI; D+1MHA AN; 1ANI 6> 1MHA; 1MHA"

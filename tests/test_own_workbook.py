@@ -172,6 +172,29 @@ def test_what_would_be_lost_is_refused(run):
     assert Path("coded.xlsx").read_bytes() == before
 
 
+def test_a_pasted_over_report_is_coded_again_unless_a_person_checked_its_codes(run):
+    run("stats", write_csv("t.csv", [HEADER, *ROWS]), "-o", "coded.xlsx")
+    book = openpyxl.load_workbook("coded.xlsx")
+    book["Dreams"]["C2"] = book["Dreams"]["C3"] = "a policeman stopped the car and i was scared."
+    book.save("coded.xlsx")
+    run("annotate", "coded.xlsx", "--only-uncoded", "--force")
+    assert [row["characters"] for row in read_sheet("coded.xlsx")] == ["1MOA", "1FTA; 1ANI"]
+    assert run("stats", "--format", "csv").counts("count:dreams") == {"a": (1, 1)}
+
+
+def test_new_rows_are_not_coded_at_another_age_than_the_rest(run):
+    run("annotate", write_csv("d.csv", [["text"], [STATION]]), "--dreamer-age", "child")
+    book = openpyxl.load_workbook("coded.xlsx")
+    book["Dreams"].append(["d", "2", CAFE])
+    book.save("coded.xlsx")
+    assert "--dreamer-age" in run("annotate", "coded.xlsx", "--only-uncoded", "--force", code=2).err
+
+
+def test_a_workbook_and_its_copy_are_not_counted_together(run):
+    run("stats", write_csv("t.csv", [HEADER, *ROWS]), "-o", "copy.xlsx")
+    assert "would count twice: a 1, b 2" in run("stats", "t.csv", "copy.xlsx", code=2).err
+
+
 def test_a_coded_table_is_not_coded_again_unasked(run):
     write_csv("t.csv", [HEADER, *ROWS])
     assert "--only-uncoded" in run("annotate", "t.csv", "-o", "new.csv", code=2).err

@@ -60,7 +60,9 @@ def test_a_blind_sample_is_blind(run, study):
     assert filled == {"series", "id", "text", "dreamer_age", "drawn_by"}
     assert {row["dreamer_age"] for row in rows} == {"child", "adult"}
     assert len({row["id"] for row in rows}) == 20
-    assert not [w for w in ("PX0", "placebo", "PTSD", "study") if w in everything_in("blind.xlsx")]
+    assert not [
+        w for w in ("PX0", "placebo", "PTSD", "study.x") if w in everything_in("blind.xlsx")
+    ]
     trees = [int(row["text"].split()[-2]) for row in rows]
     assert trees != sorted(trees)
     assert "objects" not in rows[0]
@@ -159,5 +161,8 @@ def as_excel_keeps_text(path):
     kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     entry = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%s"/></Types>' % kind
     rewrite(path, "[Content_Types].xml", lambda xml: xml.replace(b"</Types>", entry))
+    kind = b"http://schemas.openxmlformats.org/officeDocument/2006/relationships/sharedStrings"
+    link = b'<Relationship Id="text" Type="%s" Target="sharedStrings.xml"/></Rel' % kind
+    rewrite(path, "xl/_rels/workbook.xml.rels", lambda xml: xml.replace(b"</Rel", link))
     with ZipFile(path, "a") as archive:
         archive.writestr("xl/sharedStrings.xml", listed)

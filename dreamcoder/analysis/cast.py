@@ -120,4 +120,6 @@ def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Co
         return code.with_members([[member(*m) for m in party] for party in code.members])
 
     coding = coding.mapped(followed)
-    return replace(coding, codes={**coding.codes, CHARACTERS.name: tuple(characters)})
+    return replace(
+        coding, codes={**coding.codes, CHARACTERS.name: tuple(characters)}
+    ).without_doubles()

@@ -125,13 +125,16 @@ def annotate(
     folder, names = ModelFolder.open(model), read_cast(cast, note) if cast else {}
     if names and not folder.manifest.gives_evidence:
         raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
-    waiting = [index for index, row in enumerate(rows) if not row.coding and row.state != SKIPPED]
+    waiting = [index for index, row in enumerate(rows) if row.is_waiting]
     assumed = ages == options.Ages() and {row.dream.age for row in rows} == {"adult"}
     if waiting:
         _check_coded_alike(about, has_cast=bool(cast), assumed_adult=assumed)
     about |= {"Cast list": cast.name} if cast else {}
     work = None if output == STDOUT else output.with_name(f"{output.name}.unfinished")
-    screened = {i for i in waiting if not (taking.no_screening or _is_brought_back(rows[i]))}
+    # A waiting row that names its coder was brought back by a person, who cleared its status.
+    screened = {
+        i for i in waiting if not taking.no_screening and (rows[i].stale or not rows[i].coder)
+    }
     with progress("Coding") as update:
         coder = load_coder(folder, note, backend, device)
         for screen in True, False:
@@ -203,12 +206,6 @@ def _check_coded_alike(about: dict[str, object], *, has_cast: bool, assumed_adul
         )
 
 
-def _is_brought_back(row: CodedDream) -> bool:
-    """Whether a person has cleared the status that a model gave the row."""
-    status = str((row.typed or {}).get("status") or "").strip().lower()
-    return bool(row.coder) and status in ("", REVIEW)
-
-
 def _about_input(inputs: list[Path], taking: Taking) -> dict[str, object]:
     blind = taking.blank and taking.sample  # A file's name can tell the condition.
     about: dict[str, object] = {} if blind else {"Input": ", ".join(path.name for path in inputs)}
@@ -252,7 +249,7 @@ def _show_first(results: list[CodedDream]) -> None:
 
 
 def _close(results: list[CodedDream], kept: int, output: Path | None) -> None:
-    skipped = Counter(row.status.partition(": ")[2] for row in results if row.state == SKIPPED)
+    skipped = Counter(row.reason for row in results if row.state == SKIPPED)
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
     line = (
         f"{len(results) - skipped.total():,} coded "

@@ -8,10 +8,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.coded.code_columns import STATUS
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role
-from dreamcoder.records import CHECKED, SKIPPED, CodedDream, Dream, carried_columns
+from dreamcoder.records import CHECKED, SKIPPED, CodedDream, Dream, Status, carried_columns
 from dreamcoder.screening import skip_reason
 
 T = TypeVar("T")
@@ -42,8 +41,8 @@ def draw(items: Sequence[T], size: int, seed: int) -> list[T]:
 
 def _earlier_state(dream: Dream) -> str:
     """The state that a row had, where the input is a coded table that is read as reports."""
-    status = STATUS.match(cell_text(dream.columns.get("input_status")))
-    return status[1].lower() if status and "input_characters" in dream.columns else ""
+    status = Status.read(cell_text(dream.columns.get("input_status")))
+    return status.state if "input_characters" in dream.columns else ""
 
 
 def is_coded(dream: Dream) -> bool:

@@ -12,7 +12,7 @@ from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
 from dreamcoder.files.formats.excel_cells import set_cells, take_in
 from dreamcoder.files.formats.excel_package import Package
 from dreamcoder.files.formats.excel_writer import Sheet, as_workbook
-from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.formats.table import Table, cell_text, is_blank
 from dreamcoder.files.layout.columns import CONTRACT, carried_names, named
 from dreamcoder.files.layout.names import normal
 from dreamcoder.files.layout.sheets import RECORD_SHEET
@@ -22,6 +22,7 @@ from dreamcoder.files.output import atomically
 from dreamcoder.files.own_sheets import derived_titles, titles_for
 from dreamcoder.records import CHECKED, CodedDream, carried_columns
 from dreamcoder.scheme.categories import OPTIONAL
+from dreamcoder.scheme.notation import NOT_CODED
 
 
 class Original:
@@ -93,7 +94,8 @@ def _changes(
                 own = [named(table, part.strip(), role) for part in given]
             olds = table.column(record[role])
             for number, row, old, new in zip(numbers, rows, olds, cells[name], strict=True):
-                if _differs(role, row, old, new):
+                untouched = new == NOT_CODED and is_blank(old) and not coded_now
+                if _differs(role, row, old, new) and not untouched:
                     yield from ((number, places[n], new if n == own[0] else None) for n in own)
         elif (coded_now and role not in unused) or (checked and role == "status"):
             for other, renamed in carried_names(list(places)).items():
@@ -108,7 +110,7 @@ def _changes(
 
 
 def _differs(role: str, row: CodedDream, old: object, new: object) -> bool:
-    if role in ("confidence", "scheme") and row.typed is not None:
+    if role in ("confidence", "scheme") and row.typed is not None and not row.stale:
         return False
     if role == "status":
         return normal(cell_text(old)) != normal(cell_text(new))

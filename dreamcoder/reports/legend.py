@@ -17,6 +17,9 @@ _STATUSES = {
 }
 _WHO = "D is the dreamer, Q someone unidentified, and D+1FKA two together."
 _EMPTY = f"In a coded row, an empty cell means none. Type '{NOT_CODED}' if you didn't look."
+_UNTOUCHED = (
+    "If no dream has any, type 'none' once: a column left wholly empty counts as not coded."
+)
 
 
 def _spelt(symbols: Words) -> str:
@@ -36,7 +39,7 @@ def _how(category: Category) -> list[str]:
 
 
 def typing_note(category: Category) -> str:
-    return "\n".join([*_how(category), *([_WHO] if category.parties else []), _EMPTY])
+    return "\n".join([*_how(category), *([_WHO] if category.parties else []), _EMPTY, _UNTOUCHED])
 
 
 def status_note() -> str:

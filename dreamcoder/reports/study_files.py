@@ -32,7 +32,8 @@ _FIGURES = (".png", ".svg", ".pdf")
 
 def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> list[CodedDream]:
     """The rows of the files, with a note for each workbook that was corrected since it was made."""
-    rows, series, shared = [], set[str](), set[str]()
+    rows: list[CodedDream] = []
+    series, shared = set[str](), set[str]()
     for path in distinct(files):
         if path == Path("coded.xlsx") and not path.exists():
             raise DreamcoderError(
@@ -41,6 +42,11 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
             )
         found = read_coded([path], options, note)
         shared |= series & (own := {row.dream.series for row in found})
+        if series & own and (twice := _named(rows) & _named(found)):
+            raise DreamcoderError(
+                f"{path} has dreams that an earlier file has too, so they would count twice: "
+                f"{listing(sorted(f'{name} {id_}' for name, id_, _ in twice), 5)}. Give each once."
+            )
         series |= own
         rows += found
         if (
@@ -55,6 +61,11 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
     if shared:
         note(f"Found in several files, and counted as one series each: {listing(sorted(shared))}.")
     return rows
+
+
+def _named(rows: Sequence[CodedDream]) -> set[tuple[str, str, str]]:
+    dreams = (row.dream for row in rows if row.coding)
+    return {(d.series, d.id, d.text) for d in dreams if d.text or not d.numbered}
 
 
 def read_audit(

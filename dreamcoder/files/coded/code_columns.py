@@ -13,7 +13,6 @@ from dreamcoder.records import CodedDream, Status, carried_columns
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL, Category
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
-STATUS = re.compile(r"\s*(ok|review|checked|skipped)\b", re.IGNORECASE)
 #: The columns that end every coded table.
 EVENT_COLUMNS = (*EVENTS, EVENT_EVIDENCE)
 
