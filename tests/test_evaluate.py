@@ -176,6 +176,11 @@ def test_series_are_left_out_in_turn_and_a_folds_model_is_not_tested_on_what_it_
     assert (said.count("done before"), said.count("Starting from"), again) == (1, 1, report)
     assert "other data or settings" in run("evaluate", *options, "--seed", 1, code=2).err
 
+    whole = [option for option in options[:-4] if option not in ("--protocol", "series")]
+    run("train", *whole, "-o", "whole")
+    run("evaluate", *options, "--model", "whole", "--record-errors")
+    assert ModelFolder.open("whole").manifest.scores.keys() == {"characters", "emotions"}
+
     options = [lessons, "--model", "runs/fold-a", "--backend", "transformers"]
     report, said = evaluate(run, *options)
     assert (report["dreams"], report["empty_predictions"]) == (1, 1)

@@ -63,3 +63,15 @@ def test_a_file_name_that_is_not_utf8_is_scored(run):
         "evaluate", SAMPLES / "audit.csv", "--series", "emma", "--predictions", name, "-o", "r.xlsx"
     )
     assert Path("r.xlsx").exists()
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_a_disk_that_fills_in_training_gives_a_message(run, lessons, tiny_base):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, before[1]))
+    try:
+        result = run("train", lessons, "--base", tiny_base, "--epochs", 1, "-o", "m", code=2)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert "Free some space" in result.err

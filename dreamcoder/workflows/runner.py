@@ -1,5 +1,6 @@
 """How a workflow runs its models, and whom it tells how far they are."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -8,10 +9,12 @@ from pathlib import Path
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
-from dreamcoder.errors import Note
+from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.records import CodedDream, Dream
 from dreamcoder.training.settings import Settings
 
+#: What torch, safetensors and tokenizers say of a full disk, for which they raise no OSError.
+_FAILED_WRITE = re.compile(r"unexpected pos|file write failed|\(os error (?:27|28|112|122)\)")
 #: Takes a label, and yields `update(done, total, detail="")`.
 Progress = Callable[[str], AbstractContextManager[Callable[..., None]]]
 
@@ -37,11 +40,17 @@ class Runner:
     ) -> ModelFolder:
         from dreamcoder.training.run import train_model
 
-        with self.progress("Training") as update:
+        def report(step: int, steps: int, loss: float) -> None:
+            update(step, steps, f"step {step:,} of {steps:,}, loss {loss:.3f}")
 
-            def report(step: int, steps: int, loss: float) -> None:
-                update(step, steps, f"step {step:,} of {steps:,}, loss {loss:.3f}")
-
-            return train_model(
-                rows, output, settings, start, device=self.device, note=self.note, report=report
-            )
+        try:
+            with self.progress("Training") as update:
+                return train_model(
+                    rows, output, settings, start, device=self.device, note=self.note, report=report
+                )
+        except Exception as error:
+            if not _FAILED_WRITE.search(str(error)):
+                raise
+            raise DreamcoderError(
+                f"Can't write {output}. Free some space and run the same command again."
+            ) from error
