@@ -27,7 +27,12 @@ def check_own(model: ModelFolder, named: Path | None, protocol: Protocol | None)
         return
     settings, start = protocol.settings, protocol.start
     *earlier, last = model.manifest.runs
-    wanted = settings.recorded()
+    # As a run records them: a local base by its name, and a continued adapter with its own rank.
+    wanted, base = settings.recorded(), Path(settings.base or "")
+    if start or base.is_dir():
+        wanted["base"] = None if start else base.resolve().name
+    if start and start.manifest.weights == "adapter":
+        wanted["rank"] = last["rank"]
     differing = [k for k in asdict(settings) if k != "name" and last.get(k) != wanted.get(k)]
     if earlier != (start.manifest.runs if start else []):
         differing.append("the starting model")
