@@ -220,14 +220,14 @@ EVENTS = [*HEADER, "aggression", "settings", "coder"]
 
 def fold(series, coder, aggression, status="ok", name=None):
     row = ["1MSA", "", status, aggression, "IF", coder]
-    rows = [[series, n, f"Dream {n} of {series}.", *row] for n in range(3)]
+    rows = [[series, n, f"{SNOW} {n} {series}", *row] for n in range(3)]
     return write_csv(name or f"{series}.csv", [EVENTS, *rows])
 
 
 def test_the_folds_predictions_are_joined_and_their_errors_recorded(run):
-    texts = [f"Dream {n} of {series}." for series in "xy" for n in range(3)]
+    texts = [f"{SNOW} {n} {series}" for series in "xy" for n in range(3)]
     row = ["1MSA", "", "checked", "1MSA 7> D", "IF", ""]
-    write_csv("gold.csv", [EVENTS, *([text[-2], text[6], text, *row] for text in texts)])
+    write_csv("gold.csv", [EVENTS, *([text[-1], text[-3], text, *row] for text in texts)])
     lab = model_that_saw("lab", *texts, scores={"success": 9, "settings": 1}, full_scores={})
     x = fold("x", "fold-x 0123abcd", "1MSA 2> D")
     y = fold("y", "fold-y 4567abcd", "1MSA 2> D; D 2R 1MSA; 1MSA 7R D")
@@ -298,7 +298,7 @@ def test_the_help_has_the_everyday_options_first(run):
 def test_wilcoxon_by_series_and_by_dream(run):
     def table(wrong):
         return [
-            [f"s{s}", str(n), f"Dream {s} {n}.", "1FKA " * (s + 1) + wrong * (n + 1), "", ""]
+            [f"s{s}", str(n), f"Dream {s} {n}.", "1FKA " * (s + 1) + wrong * (n + 1), "none", ""]
             for s in range(5)
             for n in range(4)
         ]
@@ -371,7 +371,7 @@ def test_a_recipes_seed_holds_unless_one_is_given(run, lessons, monkeypatch):
         ("evaluate --lora", "--lora needs --protocol"),
         ("evaluate --pair-by series", "--pair-by needs --versus"),
         ("evaluate --predictions-sheet Ben", "--predictions-sheet needs --predictions"),
-        ("evaluate --predictions p.csv --backend transformers", "--backend needs a model"),
+        ("evaluate --predictions p.csv --backend transformers", "change nothing"),
         ("evaluate --predictions p.csv --dreamer-age child", "--dreamer-age needs a model"),
         ("evaluate --protocol series --include-trained", "Leave out"),
         ("train -o m --revision abc", "--revision needs a --base"),

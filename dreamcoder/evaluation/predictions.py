@@ -133,7 +133,7 @@ def from_tables(
         found, unmatched = partners(everything, gold, table, say)
         authors = _authors(list(found.values()), None if result else model, folds, say)
         seen = {
-            i: row.began_with_a_model and bool(row.coder) and row.coder == gold[i].coder
+            i: gold[i].began_with_a_model and gold[i].coder == row.coder != ""
             for i, row in found.items()
         }
         for coder, author in authors.items():

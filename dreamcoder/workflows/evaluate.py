@@ -21,7 +21,7 @@ from dreamcoder.files.writing import CODED_FORMATS
 from dreamcoder.reports.evaluation_workbook import write_report
 from dreamcoder.reports.saving import save_coded
 from dreamcoder.scheme.codes import FULL, MERGED
-from dreamcoder.selection import check_series, human_coded
+from dreamcoder.selection import check_series, human_coded, with_models
 from dreamcoder.workflows.runner import Runner
 
 
@@ -71,6 +71,7 @@ def evaluate(
         everything = table_coded(gold, gold.name, reading, note, need_text=not tables)
     else:
         everything = read_coded([gold], reading, note, need_text=not tables)
+    everything = with_models(everything, [named.manifest.coder] if named else [])
     wanted = check_series(everything, scoring.series)
     chosen = [row for row in everything if protocol or not wanted or row.dream.series in wanted]
     rows = human_coded(chosen, note, need_text=not tables, paper=paper)
@@ -133,10 +134,7 @@ def _check_choices(
     if not scoring.predictions:
         refuse_unused("--predictions", predictions_sheet=scoring.predictions_sheet)
         return
-    refuse_unused(
-        "a model to run in place of --predictions",
-        backend=runner.backend != Runner.backend,
-        device=runner.device != Runner.device,
-        dreamer_age=reading.dreamer_age,
-        age_column=reading.age_column,
-    )
+    ages = {"dreamer_age": reading.dreamer_age, "age_column": reading.age_column}
+    refuse_unused("a model to run in place of --predictions", **ages)
+    if (runner.backend, runner.device) != (Runner.backend, Runner.device):
+        runner.note("No model runs with --predictions, so --backend and --device change nothing.")
