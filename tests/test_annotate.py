@@ -143,7 +143,7 @@ def test_a_warm_run_needs_neither_torch_nor_the_hub(run, dreams):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, dreamcoder.cli.main; print(*sys.modules)"
+    script = "import sys, dreamcoder.cli.commands; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"torch", "numpy", "pandas", "openpyxl", "ctranslate2"} & set(loaded)
 

@@ -16,9 +16,12 @@ from openpyxl.styles import PatternFill
 from openpyxl.worksheet.table import Table
 
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.coded.code_columns import EVENT_COLUMNS
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.updating import Original
+from dreamcoder.records import Code, CodedDream, Coding
+from dreamcoder.scheme.categories import OPTIONAL
 from tests.helpers import CAFE, SAMPLES, SNOW, STATION, quiet, read_sheet, write_csv, write_xlsx
 
 HOWARD = "Howard was painting the fence, and then my mother brought some tea to the garden."
@@ -154,6 +157,19 @@ def test_one_row_is_saved_and_no_other_part_changes(workbook):
     openpyxl.load_workbook(workbook).save(workbook)
     with pytest.raises(DreamcoderError, match="changed during this run"):
         original.write(workbook, rows)
+
+
+def test_a_workbook_from_before_the_optional_categories_gains_them(run):
+    events = [name for name in EVENT_COLUMNS if name not in OPTIONAL]
+    old = [*ROWS[0], *["not coded"] * (len(events) - 1), None]
+    path = write_xlsx("old.xlsx", Dreams=[[*HEADER, *events], old, ["a", "2", SNOW]])
+    original, (first, new) = Original(path, ReadOptions()), read_coded([path], ReadOptions(), quiet)
+    coding = Coding(
+        {"characters": (), "objects": (Code("RG", evidence="a field"),)}, confidence=0.5
+    )
+    original.write(path, [first, CodedDream(new.dream, coding, "ok", MODEL)])
+    first, new = read_coded([path], ReadOptions(), quiet)
+    assert ("objects" in first.coding.codes, new.coding) == (False, coding)
 
 
 def test_what_would_be_lost_is_refused(run):

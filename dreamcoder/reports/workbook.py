@@ -55,7 +55,7 @@ _DERIVED = (
     f"{DERIVED} when this file was written, before corrections, and locked. "
     "Correct codes there, then rebuild this sheet with: dreamcoder stats FILE -o NEW.xlsx"
 )
-_MARKS = {("status", REVIEW): "FFF2CC", ("status", SKIPPED): "E7E6E6"}
+_MARKS = {("status", str(REVIEW)): "FFF2CC", ("status", str(SKIPPED)): "E7E6E6"}
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,9}|-?(?:0|[1-9]\d{0,6})\.\d{0,7}[1-9]")
 
 
