@@ -50,7 +50,7 @@ class World:
 
     def levels(self) -> Floats:
         """How far each dream's dreamer is from people in general, in log odds."""
-        return self.rng.normal(0, self.spread, (len(self.sizes), BATCH))[self.owners]
+        return self.rng.normal(0, self.spread, (len(self.sizes), BATCH)).take(self.owners, axis=0)
 
     def dreams(self, levels: Floats) -> Observed:
         codes = self.rng.poisson(2.5, levels.shape)

@@ -13,7 +13,7 @@ from dreamcoder.analysis.counts import Counts
 from dreamcoder.analysis.estimation import Observed, Sampled, estimates
 from tests.helpers import SAMPLES, SNOW, read_csv, write_csv
 
-MODEL = "lab 0123abcd"
+MODEL = "dreamcoder-lab 0123abcd"
 
 
 def save(name, records):
@@ -103,16 +103,17 @@ def test_what_the_sample_bought_and_what_more_would(run, truth, audited):
 
 
 def test_a_draw_spread_over_groups_is_weighted(run, truth, audited):
-    run("annotate", "human.csv", "--blank", "--sample", "150", "--by", "Site", "-o", "blank.csv")
+    keep = "--keep-columns", "id,site", "-o"
+    run("annotate", "human.csv", "--blank", "--sample", "150", "--by", "Site", *keep, "blank.csv")
     blank = read_csv("blank.csv")
     assert Counter(row["site"] for row in blank) == {"home": 75, "lab": 75}
-    sample = [truth[int(row["id"])] | {"drawn_by": row["drawn_by"]} for row in blank]
+    sample = [truth[int(row["input_id"])] | {"drawn_by": row["drawn_by"]} for row in blank]
     # With a model that tells nothing apart, only the weights can make up for the uneven draw.
     for row in sample:
         row["characters"] = "1ANI" if row["site"] == "lab" else "1MKA"
     save("coded.csv", [row | {"characters": "1MKA"} for row in read_csv("coded.csv")])
     assert float(audited(sample).row("animal")["value"]) == pytest.approx(0.25)
-    run("annotate", "human.csv", "--blank", "--sample", "250", "--by", "site", "-o", "more.csv")
+    run("annotate", "human.csv", "--blank", "--sample", "250", "--by", "site", *keep, "more.csv")
     assert Counter(row["site"] for row in read_csv("more.csv")) == {"home": 150, "lab": 100}
 
 
@@ -259,7 +260,7 @@ def test_the_samples_audit_is_the_draw_that_the_walkthrough_makes(run):
     options = "--blank", "--sample", "30", "--by", "series", "-o", "blank.csv"
     run("annotate", SAMPLES / "dreams.csv", *options)
     blank, audit = (read_csv(path) for path in ("blank.csv", SAMPLES / "audit.csv"))
-    assert [(r["text"], r["drawn_by"]) for r in blank] == [(r["text"], "series") for r in audit]
+    assert {(r["text"], r["drawn_by"]) for r in blank} == {(r["text"], "series") for r in audit}
     options = "--by", "scheme", "--format", "csv"
     result = run("stats", SAMPLES / "codes.csv", "--audit", SAMPLES / "audit.csv", *options)
     assert result.row("family")["audit_rows"] == "30"

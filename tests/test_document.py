@@ -17,7 +17,7 @@ OPTIONS = "--series", "emma", "--where", "year>=2024", "--audit", "audit.csv"
 def coded(run):
     """The samples as a model might code them: it finds no husband. All are audited."""
     shutil.copy(SAMPLES / "codes.csv", "audit.csv")
-    rows = [row | {"coder": "lab 0123abcd"} for row in read_csv(SAMPLES / "codes.csv")]
+    rows = [row | {"coder": "dreamcoder-lab 0123abcd"} for row in read_csv(SAMPLES / "codes.csv")]
     cells = ([cell.replace("1MHA", "1MKA") for cell in row.values()] for row in rows)
     return write_csv("coded.csv", [list(rows[0]), *cells])
 
@@ -42,7 +42,7 @@ def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded)
     for words in (
         "We analysed 24 dream reports",
         "35 of other series",
-        "lab 0123abcd coded 24 reports",
+        "dreamcoder-lab 0123abcd coded 24 reports",
         "sample of 24 reports",
         "100% for emotions",
         "Prediction-powered inference. Science",
@@ -97,7 +97,10 @@ def test_a_document_claims_nothing_that_was_not_done(run):
 def test_a_cast_list_changes_a_coded_table_but_not_its_checked_rows(run):
     header = ["series", "id", "characters", "emotions", "evidence", "status", "coder"]
     cells = "1MKA", "1MKA AN", "1MKA: Howard; 1MKA AN: angry"
-    rows = [["e", n, *cells, status, "lab 0123abcd"] for n, status in enumerate(["ok", "checked"])]
+    rows = [
+        ["e", n, *cells, status, "dreamcoder-lab 0123abcd"]
+        for n, status in enumerate(["ok", "checked"])
+    ]
     write_csv("t.csv", [header, *rows])
     write_csv("cast.csv", [["name", "code"], ["Howard", "1MHA"]])
     result = run("stats", "t.csv", "--cast", "cast.csv", "-o", "new.xlsx", "--format", "csv")

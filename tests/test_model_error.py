@@ -142,7 +142,10 @@ def test_the_shipped_errors_hold_for_the_shipped_model_alone(run):
     shipped = ModelFolder.open(FIRST_RELEASE).manifest
     assert list(shipped.errors) == [measure.key for measure in CORE]
     assert all(len(error["series"]) == 5 for error in shipped.errors.values())
-    write_csv("t.csv", [HEADER, *rows("a", 0.015, shipped.coder), *rows("b", 0.04, "lab 0123abcd")])
+    write_csv(
+        "t.csv",
+        [HEADER, *rows("a", 0.015, shipped.coder), *rows("b", 0.04, "dreamcoder-lab 0123abcd")],
+    )
     options = "stats", "t.csv", "--norms", "female"
     result = run(*options, "--format", "csv", "-o", "s.xlsx", "--plot", "h.svg")
     assert result.row("animal", "a")["female_verdict"] == "inconclusive"

@@ -111,6 +111,7 @@ def _without_unfilled(rows: Sequence[CodedDream], codings: dict[int, Coding]) ->
     models = (coding for index in codings if (coding := rows[index].coding))
     found = Counter(name for coding in models for name, own in coding.codes.items() for _ in own)
     unfilled = {name for name, count in found.items() if count >= HARD_TO_MISS} - used
+    unfilled |= CATEGORIES.keys() - {name for coding in codings.values() for name in coding.codes}
     # Corrected failure beside uncorrected striving could be the larger of the two.
     unfilled.update(*[m.needs for m in INDICATORS if m.is_per_dream and unfilled & {*m.needs}])
     return {

@@ -12,9 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-RESAMPLES = 2000
 NORM_DREAMERS = 100
-_DRAWS_AT_ONCE = 2_000_000
 _LARGEST_LOG = 700
 _FEW_CODES = 5
 _TINY = 1e-7
@@ -100,26 +98,6 @@ def norms(sex: str) -> dict[str, Estimate]:
 
 def cohens_h(first: float, second: float) -> float:
     return 2 * math.asin(math.sqrt(first)) - 2 * math.asin(math.sqrt(second))
-
-
-def resampled_sums(rows: NDArray[np.generic], seed: int) -> Floats:
-    """The column sums of RESAMPLES draws of the rows with replacement, whatever their order."""
-    ordered = rows[np.lexsort(rows.T)].astype(np.float64)
-    rng, size = np.random.default_rng(seed), len(rows)
-    starts = np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)])
-    kind = np.repeat(np.arange(len(starts)), np.diff(np.r_[starts, size]))
-    # With many rows alike, it is quicker to draw how often each kind of row comes up.
-    by_kind = len(starts) * 8 < size
-    step, sums = max(_DRAWS_AT_ONCE // (len(starts) if by_kind else size), 1), []
-    for done in range(0, RESAMPLES, step):
-        draws = min(step, RESAMPLES - done)
-        if by_kind:
-            sums.append(rng.multinomial(size, np.bincount(kind) / size, draws) @ ordered[starts])
-        else:
-            picks = rng.integers(size, size=(draws, size)) + size * np.arange(draws)[:, None]
-            times = np.bincount(picks.ravel(), minlength=draws * size).reshape(draws, size)
-            sums.append(times @ ordered)
-    return np.concatenate(sums)
 
 
 def jackknife(pulls: Floats, sizes: Floats) -> tuple[Floats, Floats]:

@@ -115,7 +115,7 @@ def _per_dream(
     found: dict[bytes, tuple[list[Measure], list[Floats]]] = {}
     for measure in measures:
         if measure.is_per_dream and all(measure.key in side.figures for side in both):
-            coded = [side.dreams.counts.coded[:, PLACE[measure.key]] * 1.0 for side in both]
+            coded = [s.dreams.counts.coded[:, PLACE[measure.key]].astype(np.float64) for s in both]
             found.setdefault(np.concatenate(coded).tobytes(), ([], coded))[0].append(measure)
     return iter(found.values())
 

@@ -69,7 +69,8 @@ class Sides:
         found = figures(dreams.mapped(lambda own, _: own.of(coded)), coded)
         values = {key: found[key][0] if key in found else None for key in PLACE}
 
-        shares = model_shares(study.rows(members), counts) | {WORDS.key: {}}
+        shares = model_shares(study.rows(members), counts)
+        shares[WORDS.key] = {}
         guessed = {key for key, own in shares.items() if own}
         shares |= {key: {} for key, (estimate, _) in found.items() if estimate.correction}
         weak = {key: why for key in guessed if (why := study.known.weaknesses(key, shares[key]))}

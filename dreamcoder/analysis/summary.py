@@ -14,6 +14,7 @@ from dreamcoder.analysis.study import SEXES, Study
 from dreamcoder.errors import DreamcoderError, Note, listing, plural
 from dreamcoder.files.layout.names import with_role
 from dreamcoder.records import CodedDream, Coding
+from dreamcoder.selection import with_models
 
 _SEX_WORDS = {
     **dict.fromkeys(("m", "male", "man", "men", "boy"), "male"),
@@ -36,7 +37,6 @@ def analyse(
     against: Against,
     note: Note,
     *,
-    seed: int | None = 0,
     models: Sequence[Model] = (),
     sample: Sequence[CodedDream] | None = None,
     margin: float = 0.05,
@@ -44,7 +44,8 @@ def analyse(
     """`sample` is a blind hand-coded draw that corrects the rows."""
     if against.group and (against.norms or against.sex_column):
         raise DreamcoderError("Compare with the norms or --against a group, not both at once.")
-    corpus = Corpus(rows, choice, note)
+    coders = {model.coder for model in models}
+    corpus = Corpus(with_models(rows, coders), choice, note)
     chosen = make_groups(corpus, choice, note)
     other = reference_group(corpus, choice, chosen.groups, against.group) if against.group else None
     corpus.refuse_unused()
@@ -56,6 +57,7 @@ def analyse(
     groups = [*chosen.groups, other] if other else chosen.groups
     _count_once(corpus, groups, note)
     own = {index for group in chosen.groups for index in group.members}
+    sample = sample and with_models(sample, coders)
     audit = None if sample is None else match_sample(corpus, groups, own, sample)
     counts = count(codings := _in_one_scheme(corpus, groups, audit, note), corpus.words)
     study = Study(corpus, choice, chosen, counts, corpus.dreamers(), Known(models), audit, margin)

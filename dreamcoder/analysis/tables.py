@@ -14,8 +14,9 @@ Records = list[dict[str, object]]
 
 _PART, _WHOLE = 0, 1
 _CORE_RATES = [measure for measure in PER_DREAM if measure.needs[0] not in EVENTS]
-COMPARISON_FIELDS = ["value", "h", "ratio", "z", "p", "low", "high", "p_resampled", "p_holm"]
-_BASIS = ["compared", "compared_with", "note"]
+_TEST = "value", "h", "ratio", "z", "p", "low", "high", "p_resampled", "p_holm"
+_BASIS = "compared", "compared_with", "note"
+COMPARISON_FIELDS = *_TEST, *_BASIS
 
 
 def statistics(study: Study) -> tuple[list[str], Records]:
@@ -25,7 +26,7 @@ def statistics(study: Study) -> tuple[list[str], Records]:
     columns = ["series", "indicator", "numerator", "denominator", "value", "label", "note"]
     columns += ["scheme", *(["resampled"] if references else [])]
     columns += ["against"] if study.reference else []
-    columns += [f"{name}_{part}" for name in references for part in COMPARISON_FIELDS]
+    columns += [f"{name}_{part}" for name in references for part in _TEST]
     columns += [f"by_{name}" for name in keys]
     columns += [f"{name}_verdict" for name in references]
     columns += ["value_low", "value_high", "uncorrected_value", "caution"]
@@ -75,9 +76,7 @@ def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, objec
         record["audit_more_rows"] = None if more == math.inf else more
     for name, results in summary.comparisons.items():
         if result := results.get(key):
-            record |= {
-                f"{name}_{part}": getattr(result, part) for part in COMPARISON_FIELDS + _BASIS
-            }
+            record |= {f"{name}_{part}": getattr(result, part) for part in COMPARISON_FIELDS}
             record |= {"resampled": summary.unit, "against": study.reference_label(name)}
             record["paired_dreamers"] = summary.paired
         if verdict := summary.verdicts.get(name, {}).get(key):

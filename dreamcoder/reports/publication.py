@@ -11,7 +11,7 @@ from dreamcoder.analysis.printing import p_value, ratio, signed, times
 from dreamcoder.analysis.study import Study, Summary
 from dreamcoder.errors import plural
 from dreamcoder.files.formats.excel_writer import Sheet
-from dreamcoder.files.layout.sheets import DERIVED
+from dreamcoder.files.own_sheets import DERIVED
 
 #: The most groups that get a table each.
 MOST_GROUPS = 100
@@ -19,6 +19,7 @@ _DOUBTS = {
     INCONCLUSIVE: ("†", "The model's own error could explain the difference."),
     UNMEASURED: ("‡", "The model's error is not measured, and may explain the difference."),
 }
+_UNFIT = "left out, as the model is not known to code them well"
 _CAUTION_MARKS = "abcdefghijklmnopqrstuvwxyz"
 _DASH = "\N{EN DASH}"
 
@@ -69,7 +70,7 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
     marks, footnotes, missing = dict[str, str](), dict[str, str](), dict[str, list[str]]()
     for section, measures in sections.items():
         for measure in measures:
-            if reason := summary.reason(measure) or _unfit(summary, measure):
+            if reason := summary.reason(measure) or _UNFIT * (measure.key in summary.weak):
                 missing.setdefault(reason, []).append(measure.label)
                 continue
             for cells in _rows(study, summary, reference, measure):
@@ -91,13 +92,10 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
             marks[measure.short_label] = ",".join(own)
     notes = [_general_note(study, summary, reference)]
     notes += [f"{', '.join(labels)}: {reason}." for reason, labels in missing.items()]
+    if weak := sorted({str(w) for own in summary.weak.values() for w in own}):
+        notes.append(f"Against human coders, {'; '.join(weak)}.")
     notes += [f"{mark} {meaning}" for meaning, mark in footnotes.items()]
     return PaperTable(title, header, rows, marks, notes)
-
-
-def _unfit(summary: Summary, measure: Measure) -> str:
-    why = summary.weak.get(measure.key)
-    return f"left out, as {' and '.join(map(str, why))}" if why else ""
 
 
 def _rows(study: Study, summary: Summary, reference: str, measure: Measure) -> list[list[str]]:
