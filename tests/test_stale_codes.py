@@ -93,6 +93,11 @@ def test_reports_that_were_sorted_alone_are_not_coded(edited):
     assert waiting(rows) == [0, 1, 2, 3, 4]
 
 
+def test_swapped_reports_are_not_taken_for_replaced_names(edited):
+    texts = list(DREAMS)
+    assert waiting(edited({2: {"text": texts[4]}, 4: {"text": texts[2]}})) == [2, 4]
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl"])
 @pytest.mark.parametrize("status", ["ok", "checked"])
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from dreamcoder.records import OK, REVIEW, Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CHARACTERS
 
 #: Stands for a name in the evidence of stale codes that are kept, so that they stay stale.
-_WITHHELD = "[Name]"
+_WITHHELD = "[name withheld]"
 #: With more of its evidence in place than this, a report is surely the row's own.
 _FEW_PHRASES = 2
 
@@ -23,6 +23,8 @@ def without_stale_codes(
     fates = [_fates(row, reports) for row in coded]
     tallies = [Counter(own.values()) for own in fates]
     stale = {i for i, row in enumerate(coded) if _is_stale(row, tallies[i], reports)}
+    if len(stale) > max(sum(map(bool, fates)) / 2, 2):  # A sort, so no new name explains a loss.
+        stale |= {i for i, tally in enumerate(tallies) if tally.total() > tally[Fate.FOUND]}
     stale |= _displaced(coded, tallies, [list(fates[index]) for index in stale]) | _unfounded(coded)
     rows = [
         _set_aside(row, own) if index in stale else _tidied(row, own)
@@ -50,7 +52,7 @@ def _is_stale(row: CodedDream, tally: Counter[Fate], reports: Reports) -> bool:
     if tally[Fate.GONE] and _is_only_a_models(row):
         return True
     if tally[Fate.FOUND]:
-        return tally[Fate.GONE] > tally[Fate.FOUND] + tally[Fate.MENDED]
+        return bool(tally[Fate.GONE]) and tally.total() > 2 * tally[Fate.FOUND]
     return bool(tally[Fate.GONE] or (tally[Fate.NAME] and not reports.has_name(row.dream.text)))
 
 
@@ -61,8 +63,10 @@ def _displaced(
     found = set()
     for index, row in enumerate(coded if lost else ()):
         own = tallies[index][Fate.FOUND]
-        little = own <= _FEW_PHRASES and (own or not (row.coding and row.coding.characters))
-        if little and _is_only_a_models(row):
+        tested = tallies[index] or not (row.coding and row.coding.characters)
+        # A person's row needs a loss of its own, or it would count again once the others are coded.
+        open_to_doubt = _is_only_a_models(row) or (tallies[index][Fate.NAME] and not own)
+        if own <= _FEW_PHRASES and tested and open_to_doubt:
             has = Wording(row.dream.text).has
             if any(len(phrases) > own and all(map(has, phrases)) for phrases in lost):
                 found.add(index)
