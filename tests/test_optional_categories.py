@@ -33,6 +33,17 @@ def test_a_stored_table_opens_with_the_three_not_coded(tmp_path, path):
     assert read_csv(new)[0]["hvdc_objects"] == "not coded"
 
 
+@pytest.mark.parametrize("order", [sorted, reversed, list])
+def test_whose_a_column_is_survives_a_new_order_and_capitals(tmp_path, order):
+    save_coded_table(new := tmp_path / "new.csv", [ROW])
+    for path in STORED / "format2.csv", new:
+        rows = read_csv(path)
+        names = list(order(list(rows[0])))
+        cells = [[name.upper() for name in names], *([row[n] for n in names] for row in rows)]
+        was, now = written(read(path)[0]), written(read(write_csv(tmp_path / "t.csv", cells))[0])
+        assert now == was
+
+
 def test_a_stored_copy_of_a_labs_objects_has_each_body_part_once():
     first, _ = read(STORED / "format2_by_hand.xlsx")
     assert (written(first)["body_parts"], first.dream.columns["objects"]) == ("BE", "TR; BE")

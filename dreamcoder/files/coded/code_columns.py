@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dreamcoder.errors import DreamcoderError, Note, listing
-from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
+from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, read_evidence
 from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.names import find_name, has_role, normal, with_role
@@ -98,15 +98,14 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
     }
     own = []
     if complete:
-        # A table of ours may lack the optional columns, so their place tells whose they are.
         parts, words = (names.index(found[role]) for role in ("body_parts", EVENT_EVIDENCE))
-        scheme = names.index("scheme") if "scheme" in names else len(names)
-        inputs = names[scheme : parts if parts > scheme else None]
         for role in named.keys() - found.keys():
             name = named[role][1]
             if name in names[parts:words] and _in_notation(table, name, EVENTS[role]) is not False:
                 found[role] = name
-        names = [name for name in names if name not in inputs]
+        own = _inputs_optional(table, names, found)
+        names = [name for name in names if name not in own]
+        own = [name for name in own if not all(map(is_blank, table.column(name)))]
     for role, category in EVENTS.items():
         if role in found:
             continue
@@ -124,11 +123,31 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
             )
         # In a table of ours without events, an empty column came from the input.
         empty = [name for name, holds in alike.items() if holds is None and has_role(name, role)]
-        if chosen := coded or ([] if "scheme" in table.header else empty):
+        if chosen := coded or ([] if find_name(table.header, "scheme") else empty):
             found[role] = chosen[0]
     if own:
         note(f"{table.name}: taken for columns of your own, not for codes: {listing(own)}.")
     return found
+
+
+def _inputs_optional(table: Table, names: list[str], found: dict[str, str]) -> list[str]:
+    """The input's columns that are named like optional ones that a table of ours lacks.
+
+    They stand where the input's do, or have no share in the events' evidence.
+    """
+    parts = names.index(found["body_parts"])
+    scheme = names.index(name) if (name := find_name(names, "scheme")) else len(names)
+    carried = names[scheme : parts if parts > scheme else None]
+    lacking = [role for role in OPTIONAL if role not in found]
+    alike = {name: role for role in lacking for name in names if has_role(name, role)}
+    cells = table.column(found[EVENT_EVIDENCE]) if alike else []
+    evidenced = {role for cell in cells for role in read_evidence(EVENT_EVIDENCE, cell_text(cell))}
+    return [
+        name
+        for name, role in alike.items()
+        if role not in evidenced and NOT_CODED not in table.column(name)
+        if evidenced or name in carried
+    ]
 
 
 def _in_notation(table: Table, name: str, category: Category) -> bool | None:
