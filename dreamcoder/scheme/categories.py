@@ -252,5 +252,6 @@ CATEGORIES = {
 #: The categories that have `event_evidence`, where characters and emotions have `evidence`.
 EVENTS = {name: c for name, c in CATEGORIES.items() if c not in (CHARACTERS, EMOTIONS)}
 OPTIONAL = [name for name, category in CATEGORIES.items() if category.optional]
+MODIFIERS = CATEGORIES["modifiers"]
 #: The system counts body parts among the objects, so either may be typed in the other's column.
 BODY_PARTS, OBJECTS = THINGS = CATEGORIES["body_parts"], CATEGORIES["objects"]

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS, THINGS, Category
+from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS, MODIFIERS, THINGS, Category
 from dreamcoder.scheme.codes import DREAMER, UNIDENTIFIED, is_character
 
 #: What a cell says where its category was not coded, since an empty cell means "none".
@@ -58,7 +58,7 @@ def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
     if cell in _NOTHING and cell not in category.symbols:
         return ()
     if not category.parties:
-        poles = any(symbol.endswith("+") for symbol in category.symbols)
+        poles = category is MODIFIERS
         cell = _POLE.sub(r"\1 ", cell.translate(_MINUS)) if poles else _JOIN.sub(" ", cell)
         tokens = (_POLED_TOKEN if poles else _TOKEN).findall(cell)
         return tuple((_symbol(category, token), ()) for token in tokens)

@@ -98,12 +98,8 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
     }
     own = []
     if complete:
-        parts, words = (names.index(found[role]) for role in ("body_parts", EVENT_EVIDENCE))
-        for role in named.keys() - found.keys():
-            name = named[role][1]
-            if name in names[parts:words] and _in_notation(table, name, EVENTS[role]) is not False:
-                found[role] = name
-        own = _inputs_optional(table, names, found)
+        ours, own = _optional_columns(table, names, found)
+        found |= ours
         names = [name for name in names if name not in own]
         own = [name for name in own if not all(map(is_blank, table.column(name)))]
     for role, category in EVENTS.items():
@@ -130,24 +126,27 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
     return found
 
 
-def _inputs_optional(table: Table, names: list[str], found: dict[str, str]) -> list[str]:
-    """The input's columns that are named like optional ones that a table of ours lacks.
+def _optional_columns(
+    table: Table, names: list[str], found: dict[str, str]
+) -> tuple[dict[str, str], list[str]]:
+    """In a table of ours, which may lack them: our optional columns, and the input's namesakes.
 
-    They stand where the input's do, or have no share in the events' evidence.
+    Ours stand after the body parts, or have a share in the events' evidence.
     """
-    parts = names.index(found["body_parts"])
+    parts, words = (names.index(found[role]) for role in ("body_parts", EVENT_EVIDENCE))
     scheme = names.index(name) if (name := find_name(names, "scheme")) else len(names)
     carried = names[scheme : parts if parts > scheme else None]
-    lacking = [role for role in OPTIONAL if role not in found]
-    alike = {name: role for role in lacking for name in names if has_role(name, role)}
-    cells = table.column(found[EVENT_EVIDENCE]) if alike else []
+    alike = {n: role for role in OPTIONAL if role not in found for n in names if has_role(n, role)}
+    cells = table.column(found[EVENT_EVIDENCE]) if set(alike) - set(names[parts:words]) else []
     evidenced = {role for cell in cells for role in read_evidence(EVENT_EVIDENCE, cell_text(cell))}
-    return [
-        name
-        for name, role in alike.items()
-        if role not in evidenced and NOT_CODED not in table.column(name)
-        if evidenced or name in carried
-    ]
+    ours, inputs = {}, []
+    for name, role in alike.items():
+        placed = name in names[parts:words] or not evidenced.isdisjoint(OPTIONAL)
+        if placed and normal(name) == role and _in_notation(table, name, EVENTS[role]) is not False:
+            ours[role] = name
+        elif (evidenced or name in carried) and NOT_CODED not in table.column(name):
+            inputs.append(name)
+    return ours, inputs
 
 
 def _in_notation(table: Table, name: str, category: Category) -> bool | None:

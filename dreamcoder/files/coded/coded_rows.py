@@ -64,13 +64,15 @@ def table_coded(
 
 def _reports_if_any(table: Table, record: dict[str, str], note: Note) -> str | None:
     """Codes can be counted without the reports, so a few remarks must not be taken for them."""
-    found = [
-        name
-        for name in columns.text_candidates(table, list(record.values()))
-        if (worded := sum(not no_report(cell_text(cell)) for cell in table.column(name)[:1000]))
-        if has_role(name, "text")
-        or (worded > min(len(table.rows), 1000) / 2 and not has_role(name, "remarks"))
-    ]
+
+    def holds_reports(name: str) -> bool:
+        cells = [cell_text(cell) for cell in table.column(name)[:1000]]
+        if has_role(name, "text"):
+            return any(len(cell.split()) > 2 for cell in cells)
+        worded = (not no_report(cell) for cell in cells)
+        return not has_role(name, "remarks") and sum(worded) > len(cells) / 2
+
+    found = list(filter(holds_reports, columns.text_candidates(table, list(record.values()))))
     if len(found) > 1:
         note(f"{table.name}: words are not counted. Name the reports with --text-column.")
     return found[0] if len(found) == 1 else None
