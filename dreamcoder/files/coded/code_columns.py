@@ -96,7 +96,7 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
         for role, (prefixes, name) in named.items()
         if prefixes or (complete and role not in OPTIONAL)
     }
-    own = []
+    own: list[str] = []
     if complete:
         ours, own = _optional_columns(table, names, found)
         found |= ours

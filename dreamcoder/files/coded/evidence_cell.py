@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import lru_cache
 
 from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, Category
@@ -22,7 +22,12 @@ Item = tuple[str, str]
 
 def label(category: Category, code: Code) -> str:
     """The code with its category, since one cell holds several: `AD` is a setting or a door."""
-    return _heading(category) + Code(category.letters + code.symbol, code.parties).written
+    return _label(category, code.symbol, code.parties)
+
+
+@lru_cache(maxsize=65_536)
+def _label(category: Category, symbol: str, parties: tuple[str, ...]) -> str:
+    return _heading(category) + Code(category.letters + symbol, parties).written
 
 
 def _heading(category: Category) -> str:
@@ -65,11 +70,13 @@ def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
 
 
 def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) -> tuple[Code, ...]:
+    """The codes of a cell, which have only their symbols and parties, with their words."""
     labels = [label(category, code) for code in codes]
     return tuple(
-        replace(
-            code,
-            evidence=words or None,
+        Code(
+            code.symbol,
+            code.parties,
+            words or None,
             inherited=bool(words) and (own, words) not in items,
             erased=words == "" and (own, words) in items,
         )

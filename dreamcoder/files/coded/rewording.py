@@ -44,10 +44,21 @@ class Wording:
     """A report's words, whatever stands between them."""
 
     def __init__(self, text: str) -> None:
-        self._typed = _words(text)
-        self._line = f" {' '.join(self._typed).lower()} "
+        self._text = text
+
+    @cached_property
+    def _typed(self) -> list[str]:
+        return _words(self._text)
+
+    @cached_property
+    def _line(self) -> str:
+        return f" {' '.join(self._typed).lower()} "
 
     def has(self, phrase: str) -> bool:
+        text, start = self._text, self._text.find(phrase)
+        end = start + len(phrase)
+        if start >= 0 and not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+            return True
         words = _words(phrase)
         if len(words) == 1 and words[0].istitle():  # "Will" is not in "we will".
             return words[0] in self._typed or words[0].upper() in self._typed

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from dreamcoder.errors import DreamcoderError
@@ -176,8 +176,13 @@ def _codes(
             else code
             for code in codes
         )
-    codes = tuple(Code(*typed) for typed in read_codes(category, cell_text(cell)))
+    codes = _plain_codes(category, cell_text(cell))
     return with_evidence(category, codes, evidence) if evidence else codes
+
+
+@lru_cache(maxsize=65_536)
+def _plain_codes(category: Category, cell: str) -> tuple[Code, ...]:
+    return tuple(Code(*typed) for typed in read_codes(category, cell))
 
 
 def _nature(_: object, cells: Cells, found: Codes, traced: bool) -> tuple[Code, ...]:
@@ -196,6 +201,9 @@ def _nature(_: object, cells: Cells, found: Codes, traced: bool) -> tuple[Code, 
 def _differs(coding: Coding, evidence: Mapping[str, list[Item]], state: State) -> bool:
     """Whether the codes are not those that the model's evidence was written for."""
     for name, codes in coding.codes.items():
+        own = (code.own_evidence and code.start is None for code in codes)  # Matched by label.
+        if len(codes) == len(evidence.get(name, ())) and all(own):
+            continue
         now = Counter(label(CATEGORIES[name], code) for code in codes)
         then = Counter(written for written, _ in evidence.get(name, ()))
         # A model gives no words for "no setting", and marks for review any other code without.

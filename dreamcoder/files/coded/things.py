@@ -20,10 +20,11 @@ def sort_things(typed: Mapping[str, tuple[Code, ...]], *, has_parts: bool = Fals
             [code for code in typed.get(column.name, ()) if code.symbol in own.symbols]
             for column in (own, other)
         )
-        more = Counter(code.symbol for code in strays) - Counter(code.symbol for code in kept)
-        for code in strays:
-            more[code.symbol] -= 1
-            kept += [code] if more[code.symbol] >= 0 else []
+        if strays:
+            more = Counter(code.symbol for code in strays) - Counter(code.symbol for code in kept)
+            for code in strays:
+                more[code.symbol] -= 1
+                kept += [code] if more[code.symbol] >= 0 else []
         implied = own is BODY_PARTS and OBJECTS.name in typed and (strays or not has_parts)
         if own.name in typed or implied:
             found[own.name] = tuple(kept)
