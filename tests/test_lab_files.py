@@ -66,20 +66,9 @@ def test_one_column():
 
 def test_id_is_the_dreamer(run, tmp_path):
     as_coded("id_is_the_dreamer.csv", tmp_path / "coded.xlsx")
-    assert [row["id"] for row in read_sheet("coded.xlsx", "Table")] == ["p1", "p1", "p2"]
+    assert [row["series"] for row in read_sheet("coded.xlsx", "Table")] == ["p1", "p1", "p2"]
     groups = run("stats", "--by", "Population", "--format", "csv").counts("count:dreams")
     assert groups == {"north": (2, 1), "south": (1, 1)}
-    assert column(read("id_is_the_dreamer.csv", series_column="ID"), "series") == ["p1", "p1", "p2"]
-
-
-def test_an_id_that_repeats_beside_a_number_that_restarts(run, tmp_path):
-    assert "--series-column ID" in said("id_and_number.csv")
-    assert "--series-column" not in said("id_and_number.csv", series_column="ID")
-    assert "--series-column" not in said("excel_europe.csv")
-    path = as_coded("id_and_number.csv", tmp_path / "coded.csv")
-    assert "--series-column id" in run("stats", path, "--norms", "none").err
-    apart = run("stats", path, "--series-column", "id", "--norms", "none", "--format", "csv")
-    assert apart.counts("per_dream:characters") == {"1": (3, 3), "2": (2, 2)}
 
 
 def test_excel_from_europe():
@@ -135,7 +124,7 @@ def test_hostile_text(run, tmp_path):
     run("stats", "-o", "again.xlsx")
     book = openpyxl.load_workbook("again.xlsx")
     assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f"]
-    assert [row["id"] for row in read_sheet("again.xlsx")] == ["=1+1", "2", "NA"]
+    assert [row["id"] for row in read_sheet("again.xlsx", "Table")] == ["=1+1", "2", "NA"]
 
     path = tmp_path / "again.xlsx"
     for name in "coded.csv", "back.jsonl":

@@ -1,7 +1,6 @@
 """What the first release's model makes of the awkward reports in tests/inputs."""
 
 import json
-import logging
 
 import dreamcoder
 from dreamcoder.files.options import ReadOptions
@@ -13,7 +12,7 @@ def read(name):
     return read_dreams([INPUTS / name], ReadOptions(), quiet)
 
 
-def test_awkward_reports(tmp_path, caplog):
+def test_awkward_reports(tmp_path):
     texts = [
         read("diary_missing_codes.csv")[12].text,
         *(dream.text for dream in read("german.tsv")),
@@ -28,9 +27,7 @@ def test_awkward_reports(tmp_path, caplog):
     assert english.characters == "1FMA; 1MOA"
     assert "<" not in marked_up.evidence
     assert "1FMA" in hostile.characters
-    warnings = [r.message for r in caplog.records if r.levelno == logging.WARNING]
-    assert any("different series: a and A" in line for line in warnings)
-    assert not any("reports from" in line for line in warnings)
+    assert list(coded.series[:2]) == ["a", "a"]
 
 
 def test_evaluate_and_train_read_hand_codes(run, tiny_base):

@@ -68,14 +68,6 @@ def test_one_column_that_a_spreadsheet_split_at_its_commas(tmp_path):
     assert [text for *_, text in read(tmp_path / "d.csv")] == [SNOW, STATION]
 
 
-def test_series_that_look_like_slips_are_pointed_out(tmp_path):
-    notes = []
-    rows = [["dreamer", "text"], *([name, SNOW] for name in ("ann", "Ann.", "07", "7", ""))]
-    read(write_csv(tmp_path / "d.csv", rows), notes.append)
-    assert "ann and Ann., 07 and 7" in notes[-1]
-    assert "empty in 1 row" in notes[-2]
-
-
 def test_a_late_accent_in_a_large_windows_journal(tmp_path):
     entries = [f"#{n:04} {STATION}" for n in range(3000)] + [f"#3000 {CAFE}"]
     (tmp_path / "j.txt").write_bytes("\r\n".join(entries).encode("cp1252"))
@@ -216,15 +208,16 @@ def test_one_column_that_opens_with_speech(tmp_path):
     assert [text for *_, text in read(tmp_path / "d.csv")] == [speech, SNOW]
 
 
-def test_dreams_that_are_not_read_are_mentioned(tmp_path):
+def test_no_sheet_of_dreams_is_left_out(tmp_path):
+    refused(write_xlsx(tmp_path / "d.xlsx", Dreams=TABLE, Dreams2025=TABLE), "Dreams2025")
     notes = []
-    wide = [["Dream", "Dream 2"], [STATION, SNOW]]
-    read(write_xlsx(tmp_path / "d.xlsx", Dreams=wide, Dreams2025=wide), notes.append)
-    assert "Dreams2025" in notes[0]
-    assert "Dream 2 is not coded" in notes[1]
+    read(write_xlsx(tmp_path / "d.xlsx", Dreams=TABLE, Key=[["a", "b"]]), notes.append)
+    assert "passed over: sheet 'Key'" in notes[0]
+
+
+def test_a_number_that_begins_a_line_of_a_report(tmp_path):
     (tmp_path / "d.txt").write_text(f"#001 {STATION}\n#1 enemy came.\n#002 {SNOW}")
-    read(tmp_path / "d.txt", notes.append)
-    assert any("go back or repeat at 1" in line for line in notes)
+    assert [t for *_, t in read(tmp_path / "d.txt")] == [f"{STATION}\n#1 enemy came.", SNOW]
 
 
 def piped(monkeypatch, text):

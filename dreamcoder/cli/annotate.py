@@ -98,12 +98,14 @@ def annotate(
     from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.files.coded.cast_file import read_cast
     from dreamcoder.files.output import STDOUT
+    from dreamcoder.files.reading import check_options
     from dreamcoder.files.writing import is_workbook
     from dreamcoder.reports import saving
 
     if taking.blank and (cast or model):
         raise DreamcoderError("--blank codes nothing: leave out --cast and --model.")
     reading = options.read_options(source, ages, journal)
+    check_options(inputs, reading)
     original = None
     if output != STDOUT:
         whole = reading if taking.only_uncoded and not taking.keep_columns else None

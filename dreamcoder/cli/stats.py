@@ -138,6 +138,7 @@ def stats(
     from dreamcoder.coders.folder import ModelFolder, shipped_manifests
     from dreamcoder.files.coded.cast_file import read_cast
     from dreamcoder.files.output import STDOUT
+    from dreamcoder.files.reading import check_options
     from dreamcoder.reports import study_files
 
     files, audit, listing = files or [Path("coded.xlsx")], audit or [], bool(per or names)
@@ -156,6 +157,7 @@ def stats(
     if only_chosen is None:
         only_chosen = choosing.leaves_rows_out
     reading = options.read_options(source, codes, dreamer_column=choosing.dreamer_column)
+    check_options(files, reading)
     outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
     original = outputs.check(files, [*audit, cast] if cast else audit, reading, force=force)
 

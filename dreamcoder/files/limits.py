@@ -43,5 +43,5 @@ def check_report(place: str, text: str) -> None:
         raise DreamcoderError(
             f"{place} is over the limit of {REPORT_WORDS:,} words ({REPORT_CHARACTERS:,} "
             "characters) for one report. If it holds several dreams, give each its own row, "
-            "or use --split-blank-lines on a text file."
+            "or use --split-blank-lines or --entry-start on a text file."
         )

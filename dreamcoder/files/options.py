@@ -1,5 +1,6 @@
 """What the user said about how to read the input."""
 
+import re
 from dataclasses import dataclass, replace
 
 from dreamcoder.files.layout.ages import age_group
@@ -24,6 +25,17 @@ class ReadOptions:
     input_scheme: str | None = None
     empty_rows: str | None = None
     paper_conditions: bool = False
+
+    @property
+    def start(self) -> re.Pattern[str] | None:
+        """--entry-start, as plain words or as a regular expression."""
+        if not self.entry_start or self.entry_start == "none":
+            return None
+        plain = re.escape(self.entry_start)
+        try:
+            return re.compile(f"{plain}|{self.entry_start.removeprefix('(?i)')}", re.IGNORECASE)
+        except re.error:
+            return re.compile(plain, re.IGNORECASE)
 
     def with_age(self, age: str | None) -> "ReadOptions":
         """`age` is an age group, an age in years, or else the name of a column of ages."""

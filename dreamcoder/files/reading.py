@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError, Note, listing
 from dreamcoder.files import limits
 from dreamcoder.files.coded.code_columns import holds_codes
 from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.coded.dreambank import read_dreambank
 from dreamcoder.files.formats.source import opening, stem_of
 from dreamcoder.files.layout.dream_rows import rows_as_dreams
-from dreamcoder.files.layout.tables import TEXT, read_table
-from dreamcoder.files.layout.text_files import read_folder, read_text_file
+from dreamcoder.files.layout.tables import EXCEL, SPSS, read_table
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.text_inputs import JOURNALS, read_folder, read_text_file
 from dreamcoder.records import CodedDream, Dream
 
 
 def read_dreams(paths: Sequence[Path], options: ReadOptions, note: Note) -> list[Dream]:
     """The reports in the inputs, in order. Any codes in them are ordinary columns."""
-    dreams = [dream for path in distinct(paths) for dream in _dreams(path, options, note)]
+    check_options(paths, options)
+    alone = len(distinct(paths)) == 1
+    dreams = [dream for path in paths for dream in _dreams(path, options, note, alone=alone)]
     check_reports(dreams)
     return dreams
 
@@ -53,6 +55,24 @@ def read_coded(
     return coded
 
 
+def check_options(paths: Sequence[Path], options: ReadOptions) -> None:
+    """Refuses an option that none of the inputs can use."""
+    kinds = {"" if path.is_dir() else path.suffix.lower() for path in paths}
+    of_tables = "text_column series_column id_column characters_column emotions_column"
+    usable = {
+        "sheet": kinds & {*EXCEL},
+        "encoding": kinds - {*EXCEL, *SPSS, ".docx", ".xml"},
+        **dict.fromkeys(("split_blank_lines", "entry_start"), kinds & {*JOURNALS}),
+        **dict.fromkeys((*of_tables.split(), "input_scheme", "empty_rows"), kinds - {".xml"}),
+    }
+    for name, users in usable.items():
+        if getattr(options, name) and not users:
+            option = "--" + name.replace("_", "-")
+            raise DreamcoderError(f"{option} has no use for {listing(paths, 3)}. Leave it out.")
+    if options.dreamer_age and options.age_column:
+        raise DreamcoderError("Give either --dreamer-age or --age-column, not both.")
+
+
 def check_reports(dreams: Sequence[Dream]) -> None:
     limits.check_rows("The input", len(dreams))
     for dream in dreams:
@@ -74,13 +94,13 @@ def _xml(path: Path, options: ReadOptions, note: Note) -> list[CodedDream]:
     return coded
 
 
-def _dreams(path: Path, options: ReadOptions, note: Note) -> list[Dream]:
+def _dreams(path: Path, options: ReadOptions, note: Note, *, alone: bool) -> list[Dream]:
     suffix = path.suffix.lower()
     with opening(path):
         if path.is_dir():
             return read_folder(path, options, note)
         if suffix == ".xml":
             return [row.dream for row in _xml(path, options, lambda _: None)]
-        if suffix in TEXT:
-            return read_text_file(path, options, note)
-        return rows_as_dreams(read_table(path, options, note), path.stem, options, note)
+        if suffix in JOURNALS:
+            return read_text_file(path, options, note, alone=alone)
+        return rows_as_dreams(read_table(path, options, note), stem_of(path), options, note)

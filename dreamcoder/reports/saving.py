@@ -43,7 +43,7 @@ def check_coded_output(
         if same:
             check_replaceable(original)
         return original
-    if same and (unread := read_table(source, whole).notes):
+    if same and (unread := read_table(source, whole).passed):
         raise DreamcoderError(
             f"Rewriting {path} would lose part of it ({unread[0].rstrip('.')}). "
             "Give the output another name."

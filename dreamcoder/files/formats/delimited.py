@@ -4,14 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TextIO
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
-from dreamcoder.files.formats.table import Row, cell_text
+from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 
 #: Stands for the separator in a table of one column, whose commas split nothing.
 NO_SEPARATOR = "\0"
+_SPEECH = re.compile(r'^"[^"\r\n]+"[ .,][^\r\n"][^\r\n]*\w[^\r\n]*', re.MULTILINE)
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _NUMBER = re.compile(r"'*-\d+(?:[.,]\d+)?(?:e[+-]?\d+)?")
 
@@ -38,6 +40,27 @@ def split_rows(text: str, separator: str, name: str, *, strict: bool) -> Iterato
         ) from error
 
 
+def check_widths(name: str, rows: Iterable[Row], width: int) -> None:
+    for number, cells in rows:
+        if not all(map(is_blank, cells[width:])):
+            raise DreamcoderError(
+                f"{name}, row {number} has {len(cells)} cells but the header has {width}. "
+                "Put text that holds the separator in double quotes, or save the file from Excel."
+            )
+
+
+def quote_speech(text: str) -> str:
+    """Lines of a single column that open with a quotation, as against a quoted cell, in quotes."""
+    return _SPEECH.sub(lambda line: '"' + line[0].replace('"', '""') + '"', text)
+
+
+def rejoined(rows: list[Row], separator: str) -> list[Row]:
+    """A single column that a spreadsheet split at its commas, made whole again."""
+    if not all(cell_text(cell)[:1] in ("", " ") for _, cells in rows for cell in cells[1:]):
+        return rows
+    return [(n, [separator.join(map(cell_text, cells)).rstrip(separator)]) for n, cells in rows]
+
+
 def _needs_guard(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
 
@@ -49,6 +72,11 @@ def guard(text: str) -> str:
 
 def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _needs_guard(text) else text
+
+
+def unguarded(table: Table) -> Table:
+    rows: list[Row] = [(n, [c and unguard(str(c)) for c in cells]) for n, cells in table.rows]
+    return replace(table, header=list(map(unguard, table.header)), rows=rows)
 
 
 def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

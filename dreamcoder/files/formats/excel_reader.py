@@ -87,7 +87,3 @@ def hidden_columns(sheet: Any) -> set[int]:
         if span.get("hidden") in ("1", "true") or not float(span.get("width", 1))
         for place in range(int(span["min"]) - 1, min(int(span["max"]), limits.EXCEL_COLUMNS))
     }
-
-
-def first_cell(sheet: Any) -> object:
-    return next((cell for row in sheet.iter_rows(1, 1, values_only=True) for cell in row), None)

@@ -1,14 +1,19 @@
-"""JSON Lines, with one object a line, and a JSON array of objects."""
+"""JSON Lines, with one object a line, and JSON that holds a list of records, however wrapped."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TextIO
+from typing import Any, TextIO
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
 from dreamcoder.files.formats.table import Table, cell_text, is_blank
+from dreamcoder.scheme.categories import CATEGORIES
 
 _ADVICE = 'Give one whole object on each line, {"text": "..."}, or one array of such objects.'
+JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_DREAMS = re.compile("dream|report|entries|night", re.IGNORECASE)
+_REPORT_KEYS = {"text", "dream", "report"}
 
 
 def _parsed(text: str, name: str, first_line: int) -> object:
@@ -22,24 +27,105 @@ def _parsed(text: str, name: str, first_line: int) -> object:
     return value
 
 
-def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
-    if text.lstrip().startswith("[") and isinstance(array := _parsed(text, name, 1), list):
-        return enumerate(array, 1)
-    lines = enumerate(text.split("\n"), 1)
-    return ((number, _parsed(line, name, number)) for number, line in lines if line.strip())
+def _values(text: str, name: str) -> list[tuple[int, object]]:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if len(lines) > 1 and re.fullmatch(r"\s*\{.*\}\s*", lines[0][1]):
+        return [(number, _parsed(line, name, number)) for number, line in lines]
+    whole = _parsed(text, name, 1)
+    return list(enumerate(whole if isinstance(whole, list) else _records(whole, alone=True), 1))
+
+
+def _tells(value: object) -> bool:
+    """Whether there is a sentence somewhere in it."""
+    if isinstance(value, list | dict):
+        return any(map(_tells, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and value.count(" ") > 2
+
+
+def _records(value: Any, *, alone: bool = False) -> Iterator[object]:
+    """The record itself, or those that it wraps, each with what the wrapper says of them all."""
+    if not isinstance(value, dict):
+        yield {"text": value} if isinstance(value, str) else value
+        return
+    if alone and isinstance(names := value.get("columns"), list) and _tells(value.get("data")):
+        yield from (
+            dict(zip(map(str, names), r, strict=False)) if isinstance(r, list) else r
+            for r in value["data"]
+        )
+        return
+    inner = {
+        key: dict(enumerate(item)) if isinstance(item, list) else item
+        for key, item in value.items()
+        if isinstance(item, list | dict) and key not in CATEGORIES
+    }
+    told = [key for key in inner if (alone or _DREAMS.search(key)) and _tells(inner[key])]
+    if not told or any(isinstance(value.get(key), str) for key in _REPORT_KEYS):
+        yield value
+    elif any(_DREAMS.search(k) or k in _REPORT_KEYS for k in told) and _are_columns(value):
+        yield from ({key: inner[key][place] for key in inner} for place in inner[told[0]])
+    else:
+        lists = [
+            key
+            for key in told
+            if isinstance(value[key], list) or list in map(type, inner[key].values())
+        ]
+        records = [
+            key
+            for key in lists
+            if _tells([i for i in inner[key].values() if not isinstance(i, str)])
+        ]
+        told = [key for key in told if _DREAMS.search(key)] or records or told
+        shared = {key: item for key, item in value.items() if key not in told}
+        for key in told:
+            for item in value[key] if isinstance(value[key], list) else [value[key]]:
+                for record in _records(item, alone=alone):
+                    around = shared | ({"key": key} if len(told) > 1 else {})
+                    yield _within(around, record) if isinstance(record, dict) else record
+
+
+def _are_columns(value: dict[str, Any]) -> bool:
+    """Whether each key holds a cell for every row, as R and pandas write a table."""
+    cells = [dict(enumerate(v)) if isinstance(v, list) else v for v in value.values()]
+    plain = all(
+        isinstance(c, dict) and not any(isinstance(cell, dict) for cell in c.values())
+        for c in cells
+    )
+    return plain and len(cells) > 1 and all(c.keys() == cells[0].keys() for c in cells)
+
+
+def _within(wrapper: dict[str, object], record: dict[str, object]) -> dict[str, object]:
+    return {f"outer_{key}" if key in record else key: v for key, v in wrapper.items()} | record
+
+
+def _flat(record: dict[str, object]) -> dict[str, object]:
+    """`{"user": {"id": 7}}` has the column `user.id`, unless the record is one that we wrote."""
+    flat: dict[str, object] = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and "scheme" not in record:
+            flat |= {f"{key}.{inner}": cell for inner, cell in _flat(value).items()}
+        else:
+            flat[key] = value
+    return flat
 
 
 def read_json(text: str, name: str) -> Table:
     records = []
-    for number, record in _values(text, name):
-        if not isinstance(record, dict):
-            raise DreamcoderError(f"{name}, row {number} is not a JSON object. {_ADVICE}")
-        if not all(map(is_blank, record.values())):
-            records.append((number, record))
-            limits.check_rows(name, len(records))
+    for number, value in _values(text, name):
+        for record in _records(value):
+            if not isinstance(record, dict):
+                raise DreamcoderError(f"{name}, row {number} is not a JSON object. {_ADVICE}")
+            if not all(map(is_blank, record.values())):
+                records.append((number, _flat(record)))
+                limits.check_rows(name, len(records))
     if not records:
         raise DreamcoderError(f"{name} is empty. Check that it was saved.")
     header = list(dict.fromkeys(key for _, record in records for key in record))
+    if len(header) > limits.JSON_KEYS:
+        raise DreamcoderError(
+            f"{name} is over the limit of {limits.JSON_KEYS:,} different keys. "
+            f"Give every report the same keys. {_ADVICE}"
+        )
+    limits.check_cells(name, len(header) * len(records))
     return Table(
         name,
         header,

@@ -1,26 +1,31 @@
 """An input file or standard input: opening it, and its bytes as text."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-from dreamcoder.errors import DreamcoderError, Note, warning
+from dreamcoder.errors import DreamcoderError, Note
 from dreamcoder.files import limits
 
 STDIN = Path("-")
 _ADVICE = "Save it as CSV UTF-8 or .xlsx, or name its encoding with --encoding."
-_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
 
 def name_of(path: Path) -> str:
     return "Standard input" if path == STDIN else str(path)
 
 
+def readable(name: str) -> str:
+    """A file's name as text that can be saved, even if it isn't UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def stem_of(path: Path) -> str:
-    return "stdin" if path == STDIN else path.stem
+    return "stdin" if path == STDIN else readable(path.stem)
 
 
 @contextmanager
@@ -49,13 +54,12 @@ def read_text(path: Path, encoding: str | None, note: Note) -> str:
             return data.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeError) as error:
             raise DreamcoderError(f"Can't read {name} as {encoding}. {_ADVICE}") from error
-    # Without the list, short Windows files are garbled. The threshold lets control codes pass.
-    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1.0)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or "\0" in str(match):
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = read.unicode_markup or ""
+    if read.contains_replacement_characters or "\0" in text:
         raise DreamcoderError(f"{name} is damaged, or is not text in a usual encoding. {_ADVICE}")
-    if match.encoding != "utf_8" and not data.isascii():
-        taken = _ENCODINGS.get(match.encoding, match.encoding)
+    if text and read.original_encoding != "utf-8":
+        taken = str(read.original_encoding).title().replace("Utf", "UTF")
         advice = "If letters come out wrong, name its encoding with --encoding."
-        note(warning(f"{name} is not UTF-8, and is read as {taken}. {advice}"))
-    return str(match)
+        note(f"{name} is not UTF-8, and is read as {taken}. {advice}")
+    return text

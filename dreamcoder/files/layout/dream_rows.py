@@ -1,18 +1,27 @@
 """The rows of a table as dreams."""
 
-import shlex
-import unicodedata
-from itertools import pairwise
+from collections import Counter
+from dataclasses import replace
+from functools import partial
 
-from dreamcoder.errors import WARNING, DreamcoderError, Note, listing, plural, warning
-from dreamcoder.files.formats.table import Table, cell_text
-from dreamcoder.files.layout import columns
+from dreamcoder.errors import DreamcoderError, Note, plural, warning
+from dreamcoder.files.formats.table import STACKED, Table, cell_text
+from dreamcoder.files.layout import columns, dreamers
+from dreamcoder.files.layout.ages import age_group
+from dreamcoder.files.layout.names import find_name, has_role, normal
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.records import Dream
 
 
 def rows_as_dreams(table: Table, stem: str, options: ReadOptions, note: Note) -> list[Dream]:
     """The reports of a table. Any codes in it are ordinary columns."""
+    if "," in (wanted := options.text_column or "") and not find_name(table.header, wanted):
+        # With a column for each night and no other sign of the dreamer, each row is one.
+        nights = [columns.named(table, name.strip(), "--text-column") for name in wanted.split(",")]
+        series, ident = dreamers.series_and_id(table, options, nights[0], nights)
+        table, series = table.stacked(nights), options.series_column or series or ident
+        options = replace(options, series_column=series or STACKED[0], id_column=STACKED[1])
+        return table_dreams(table, stem, options, note, text=table.header[-1], record=[])
     text = columns.text_column(table, options.text_column, []) if table.rows else None
     return table_dreams(table, stem, options, note, text=text, record=[])
 
@@ -28,88 +37,68 @@ def table_dreams(
     tell_age: bool = True,
 ) -> list[Dream]:
     """A dream for each row. `record` names the columns that hold codes, which aren't carried."""
-    if not table.rows:
+    if not (count := len(table.rows)):
         raise DreamcoderError(f"{table.name} has a header but no rows. Check that it was saved.")
-    named_id = options.id_column and columns.named(table, options.id_column, "--id-column")
-    series = columns.pick(table, "series", options.series_column, [text, named_id])
-    ident = columns.pick(table, "id", options.id_column, [text, series])
-    chosen = {"reports": text, "series": series, "ids": ident}
-    for line in table.notes:
-        plain = f"{table.name}: {line.removeprefix(WARNING)}"
-        note(warning(plain) if line.startswith(WARNING) else plain)
-    sources = [f"{role} from '{name}'" for role, name in chosen.items() if name]
-    if sources:
-        note(f"{table.name}: {', '.join(sources)}.")
-
-    used = {text, series, ident, *record}
-    carried = columns.carried_names([name for name in table.header if name not in used])
-    places = [(new, table.header.index(old)) for old, new in carried.items()]
+    series, ident = dreamers.series_and_id(table, options, text, record)
+    chosen = {"reports": text, "series": series, "ids": ident} if table.header_row else {}
+    if sources := ", ".join(f"{role} from '{name}'" for role, name in chosen.items() if name):
+        table.notes.append(f"{sources}.")
+    reports = list(map(cell_text, table.column(text))) if text else [""] * count
+    names = dreamers.series_names(table, series, reports, options) if series else [stem] * count
+    ids = table.texts(ident) if ident else map(str, range(1, count + 1))
+    owners = names if series or not table.header_row else None
+    others = [name for name in table.header if name not in (text, series, ident, *record)]
+    carried = columns.carried_names(others)
+    cells = {new: table.column(old) for old, new in carried.items()}
+    for role in "age", "sex":
+        for name in columns.by_role(table, others, role)[:1]:
+            pairs = zip(table.column(name), _for_all(table.texts(name), owners), strict=True)
+            new = carried[name] if has_role(name, role) else f"dreamer_{role}"
+            cells[new] = [own if cell_text(own).strip() else said or own for own, said in pairs]
+    ages = _ages(table, options, owners, coding=tell_age)
+    table.tell(note)
     hidden = frozenset(carried[name] for name in table.hidden if name in carried)
-    count = len(table.rows)
+    dream = partial(Dream, numbered=not ident, named_after_file=not series, hidden=hidden)
+    rows = zip(names, ids, reports, ages, *cells.values(), strict=True)
+    return [dream(s, i, t, age, dict(zip(cells, row, strict=True))) for s, i, t, age, *row in rows]
 
-    def cells(name: str | None, default: list[str]) -> list[str]:
-        return [cell_text(cell) for cell in table.column(name)] if name else default
 
-    names = [name.strip() for name in cells(series, [stem] * count)]
-    _warn_of_series(table.name, names, note)
-    ids = cells(ident, [str(number) for number in range(1, count + 1)])
-    if ident and not options.id_column and (number := _restarting(table, names, ids)):
-        line = (
-            f"{table.name}: '{ident}' repeats while '{number}' starts again, so it seems to be the "
-            f"dreamer. Their dreams are pooled unless you add --series-column {shlex.quote(ident)}."
+def _for_all(cells: list[str], owners: list[str] | None) -> list[str]:
+    """What is said of a dreamer, and never gainsaid, holds for all their rows."""
+    if owners is None:  # With no column of dreamers, only a lone value speaks of the whole file.
+        return [max(cells)] * len(cells) if cells.count("") == len(cells) - 1 > 1 else cells
+    said = {(name, cell) for name, cell in zip(owners, cells, strict=True) if cell}
+    counts = Counter(name for name, _ in said)
+    only = {name: cell for name, cell in said if counts[name] == 1}
+    return [cell or only.get(name, "") for name, cell in zip(owners, cells, strict=True)]
+
+
+def _ages(table: Table, options: ReadOptions, owners: list[str] | None, coding: bool) -> list[str]:
+    """Each row's age group. An age column is used unasked unless --dreamer-age is given."""
+    found = [] if options.dreamer_age else columns.by_role(table, table.header, "age")
+    if asked := options.age_column:
+        found = [
+            columns.named(table, asked, "the dreamer's age (adult, teenager, child, a column)")
+        ]
+    if not found:
+        return [options.dreamer_age or "adult"] * len(table.rows)
+    cells, place = table.texts(found[0]), f"{table.name}, column '{found[0]}'"
+    per_year = 12 if "month" in normal(table.labels.get(found[0], found[0])) else 1
+    groups = {cell: age_group(cell, per_year) or "" for cell in cells}
+    if asked and (bad := next((cell for cell in groups if cell and not groups[cell]), None)):
+        raise DreamcoderError(
+            f"{place}, row {table.rows[cells.index(bad)][0]}: '{bad[:30]}' is not an age. "
+            "Type the years, or adult, teenager or child."
         )
-        note(warning(line))
-    ages = columns.read_ages(table, options, note if tell_age else lambda _: None)
-    return [
-        Dream(
-            name,
-            id_.strip(),
-            report,
-            age,
-            {n: row[i] for n, i in places},
-            numbered=not ident,
-            named_after_file=not series,
-            hidden=hidden,
+    ages = _for_all([groups[cell] for cell in cells], owners)
+    if coding and not asked and {"1", "2"} & {*groups} and 2 * ages.count("child") > len(ages):
+        raise DreamcoderError(
+            f"{place} holds 1 or 2, so it seems to be a survey's choice codes and not years. "
+            "Add --dreamer-age adult (or teenager, or child), or name it with --age-column."
         )
-        for name, id_, report, age, (_, row) in zip(
-            names, ids, cells(text, [""] * count), ages, table.rows, strict=True
-        )
-    ]
-
-
-def _restarting(table: Table, series: list[str], ids: list[str]) -> str | None:
-    """The column, if there is one, that counts up under each id and starts again under another."""
-    rows_of: dict[tuple[str, str], list[int]] = {}
-    for index, key in enumerate(zip(series, ids, strict=True)):
-        rows_of.setdefault(key, []).append(index)
-    if len(rows_of) in (1, len(ids)):
-        return None
-    for name, first in zip(table.header, table.rows[0][1], strict=True):
-        if not cell_text(first).strip()[:1].isdecimal():
-            continue
-        cells = [cell_text(cell).strip().removesuffix(".0") for cell in table.column(name)]
-        if all(cell.isdecimal() and len(cell) < 9 for cell in cells):
-            runs = [[int(cells[index]) for index in rows] for rows in rows_of.values()]
-            counts_up = all(a < b for run in runs for a, b in pairwise(run))
-            if counts_up and len(set(zip(series, cells, strict=True))) < len(cells):
-                return name
-    return None
-
-
-def _warn_of_series(table: str, names: list[str], note: Note) -> None:
-    if empty := names.count(""):
-        line = (
-            f"{table}: the series is empty in {plural(empty, 'row')}, which count as a series of "
-            "their own. If they belong to the series above them, fill it in."
-        )
-        note(warning(line))
-    spellings: dict[str, list[str]] = {}
-    for name in dict.fromkeys(names):
-        key = unicodedata.normalize("NFKC", name).casefold().strip(".,;:'").lstrip("0")
-        spellings.setdefault("".join(key.split()), []).append(name)
-    if alike := [" and ".join(group) for group in spellings.values() if len(group) > 1]:
-        note(
-            warning(
-                f"{table}: these count as different series: {listing(alike, 5)}. Respell any slip."
-            )
-        )
+    said = {"adult": "an adult", "": "an adult, for want of a clear age,"}
+    taken = (f"{said.get(a, f'a {a}')} in {plural(n, 'row')}" for a, n in Counter(ages).items())
+    line = f"by '{found[0]}', the dreamer is taken as {' and '.join(taken)}."
+    doubt = warning(f"{line} If those aren't their ages, add --dreamer-age adult.")
+    table.notes += [doubt if "child" in ages and not asked else line] if coding else []
+    return [age or "adult" for age in ages]

@@ -3,32 +3,43 @@
 import re
 from collections.abc import Sequence
 
-from dreamcoder.errors import DreamcoderError, plural
-from dreamcoder.files import limits
-from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.formats.delimited import check_widths
+from dreamcoder.files.formats.table import Row, Table, cell_text, filled, is_blank, tabulate
 from dreamcoder.files.layout.names import ROLES, has_role, normal
 
 HEADER_SEARCH = 40
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|was|were)\b", re.IGNORECASE)
-_QUESTION = re.compile(r"\?|\b(?:you|your|please|describe)\b", re.IGNORECASE)
+_PROMPT = re.compile(r"\?\W*$|\b(?:your|please|describe)\b|^(?:tell|write|what) ", re.IGNORECASE)
+_LABEL = re.compile(
+    r"^(?!an? ).*(?:dream|nightmare|report|text|respon|answer|narrat|descri|_)", re.IGNORECASE
+)
+DENIAL = re.compile(r"(?i)(?:i )?(?:no|none|nothing|forgot|\w+n.?t)(?:$| (?:dream|rec|rem|mem))")
+_SENTENCE = re.compile(r"\w\W+(?:\w+\W+){2}\w+[.!]|\bI \w+ \w")
+_FIGURE = re.compile(r"\d[\d\W]*")
 _SURVEY_LABELS = {"responseid", "startdate", "enddate", "recordeddate", "openendedresponse"}
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|mean|average)[\W\d]*", re.IGNORECASE)
 
 
-def _filled(row: Row) -> list[str]:
-    return [cell_text(cell).strip() for cell in row[1] if not is_blank(cell)]
-
-
 def reads_like_a_report(cell: str) -> bool:
-    return (
-        len(cell.split()) >= 5 and bool(_FIRST_PERSON.search(cell)) and not _QUESTION.search(cell)
-    )
+    told = len(cell.split()) >= 5 and _FIRST_PERSON.search(cell)
+    return bool(told and (re.search(r"\bI \w+", cell) or not _PROMPT.search(cell)))
 
 
-def stray_report(header: Sequence[str]) -> str | None:
-    """The dream in a row that is no header. "I felt in control" beside a known name is an item."""
-    named = any(has_role(cell, *ROLES) for cell in header if len(cell) < 30)
-    return None if named else next(filter(reads_like_a_report, header), None)
+def stray_report(header: Sequence[object], below: Sequence[Row] = ()) -> str | None:
+    """The cell that shows a row to be data, since it reads like the cells below it."""
+    cells = [cell_text(cell).strip() for cell in header]
+    if any(has_role(cell, *ROLES) for cell in cells if len(cell.split()) < 5 or cell[-1] == "?"):
+        return None  # "I felt in control" beside a known name is a survey's item.
+    for index, cell in enumerate(cells):
+        column = [c for n, own in below[:20] for c in filled((n, own[index : index + 1]))]
+        prose = not column or any(len(other.split()) > 4 for other in column)
+        told = len(cell.split()) > 2 + bool(cells[1:]) or cell.endswith((".", "!"))
+        told = told and not _PROMPT.search(cell) and not _LABEL.search(cell)
+        figures = column and all(map(_FIGURE.fullmatch, [cell, *column]))
+        if figures or (prose and (told or reads_like_a_report(cell) or DENIAL.match(cell))):
+            return cell
+    return None
 
 
 def names_content(cells: Sequence[str]) -> bool:
@@ -37,18 +48,15 @@ def names_content(cells: Sequence[str]) -> bool:
 
 def find_header(rows: Sequence[Row]) -> int:
     """The index of the header among rows that aren't empty. Narrow rows above it are a title."""
-    top = [_filled(row) for row in rows[:HEADER_SEARCH]]
+    top = [filled(row) for row in rows[:HEADER_SEARCH]]
     width = max(map(len, top))
-    first = next(
-        index
-        for index, cells in enumerate(top)
-        if len(cells) > width / 2 or (len(cells) > 1 and names_content(cells))
-    )
+    wide = (len(cells) > width / 2 or (cells[1:] and names_content(cells)) for cells in top)
+    first = next(index for index, is_wide in enumerate(wide) if is_wide)
     if names_content(top[first]) and len(top[first]) == width:
         return first
     # A title of two cells, or group labels over the real names, can be wide enough to mislead.
     for index, cells in enumerate(top[first : first + 8], first):
-        if stray_report(cells):
+        if any(map(reads_like_a_report, cells)) and not names_content(cells):
             break
         wider = len(cells) > len(top[first]) or (width == 1 and index > first)
         labels = not any(cell.replace(".", "").isdigit() for cell in cells)
@@ -62,65 +70,28 @@ def build_table(name: str, grid: Sequence[Row], *, ragged_is_error: bool = False
     grid = [row for row in grid if not all(map(is_blank, row[1]))]
     if not grid:
         raise DreamcoderError(f"{name} is empty. Check that it was saved.")
-    start = find_header(grid)
-    number, labels = grid[start]
-    if report := stray_report(_filled(grid[start])):
+    told = [len(list(filter(_SENTENCE.search, filled(row)))) for row in grid[:HEADER_SEARCH]]
+    along = grid[told.index(max(told))]
+    if sum(told) == max(told) > 1 and (not grid[1:] or has_role(filled(along)[0], "text")):
         raise DreamcoderError(
-            f"{name} has no header: row {number} ('{report[:40]}...') reads like a dream. "
-            "Add a first row that names the columns, such as 'text'."
+            f"{name}: the reports lie along one row, row {along[0]}. Give each its own row, "
+            "under a header such as 'text' (in Excel: copy, Paste Special, Transpose)."
         )
-    notes = [f"the header is in row {number}; what stands above it is not read."] if start else []
-    rows = _data_rows(_filled(grid[start]), grid[start + 1 :], notes)
-    limits.check_rows(name, len(rows))
-    width = max([len(labels), *(len(cells) for _, cells in rows)])
-    if ragged_is_error and width > len(labels):
-        _refuse_ragged(name, rows, len(labels))
-    rows = [(n, c if len(c) == width else [*c, *[None] * (width - len(c))]) for n, c in rows]
-    names = [cell_text(label).strip() for label in labels] + [""] * (width - len(labels))
-    kept = [i for i in range(width) if names[i] or not all(is_blank(c[i]) for _, c in rows)]
-    if len(kept) < width:
-        rows = [(n, [cells[i] for i in kept]) for n, cells in rows]
-    table = Table(name, [], rows, notes, header_row=number, places=kept)
-    for index in kept:
-        label = unique = names[index] or f"column_{index + 1}"
-        copy = 1
-        while unique in table.header:
-            copy += 1
-            unique = f"{label}_{copy}"
-            table.repeated.append(label)
-        table.header.append(unique)
+    header, *rows = grid[(start := find_header(grid)) :]
+    if report := stray_report(header[1], rows):
+        raise DreamcoderError(
+            f"{name} has no header: row {header[0]} ('{report[:40]}...') reads like those below, "
+            "and a table needs a header. Add a first row of names, with 'text' for the reports."
+        )
+    check_widths(name, rows if ragged_is_error else (), len(header[1]))
+    names, top = filled(header), [filled(row) for row in rows[:2]]
+    survey = max((i + 1 for i, c in enumerate(top) if c[0].startswith('{"ImportId"')), default=0)
+    survey = survey or int(bool(top and _SURVEY_LABELS & set(map(normal, top[0]))))
+    again = {n for n, c in rows if names[0] in str(c[:3]) and filled((n, c)) == names}
+    data, closing = [row for row in rows[survey:] if row[0] not in again], []
+    while data and names[1:] and _TOTAL.fullmatch(" ".join(filled(data[-1]))):
+        closing.append(data.pop())
+    table = tabulate(name, header, data, rows[0][1] if survey else ())
+    table.passed = [" ".join(filled(row)) for row in (*grid[:start], *closing)]
+    table.passed += [f"a further header in row {n}" for n in (*dict(rows[:survey]), *sorted(again))]
     return table
-
-
-def _refuse_ragged(name: str, rows: list[Row], width: int) -> None:
-    for number, cells in rows:
-        if not all(map(is_blank, cells[width:])):
-            raise DreamcoderError(
-                f"{name}, row {number} has {len(cells)} cells but the header has {width}. "
-                "Put text that holds the separator in double quotes, or save the file from Excel."
-            )
-
-
-def _data_rows(header: list[str], rows: Sequence[Row], notes: list[str]) -> list[Row]:
-    """The rows without a survey's extra header rows, repeats of the header and a closing total."""
-    top = [_filled(row) for row in rows[:2]]
-    survey = max(
-        (i + 1 for i, cells in enumerate(top) if cells[0].startswith('{"ImportId"')), default=0
-    )
-    if not survey and top and _SURVEY_LABELS & set(map(normal, top[0])):
-        survey = 1
-    if survey:
-        notes.append("the survey's further header rows are not dreams.")
-    first = header[0]
-    kept = [
-        row
-        for row in rows[survey:]
-        if not (
-            any(isinstance(c, str) and first in c for c in row[1][:3]) and _filled(row) == header
-        )
-    ]
-    if repeats := len(rows) - survey - len(kept):
-        notes.append(f"left out {plural(repeats, 'repeat')} of the header.")
-    while kept and len(header) > 1 and _TOTAL.fullmatch(" ".join(_filled(kept[-1]))):
-        notes.append(f"row {kept.pop()[0]} is a total, not a dream.")
-    return kept

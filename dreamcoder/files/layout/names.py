@@ -1,38 +1,63 @@
-"""The names that labs give their columns."""
+"""What a column's name says of it. The last words say what it holds, whatever stands before."""
 
 import re
+from functools import lru_cache
+from math import inf
 
 from dreamcoder.scheme.categories import EVENTS
 
-_REPORT = "(?:text|report|narrative|content|description|transcript)"
-_NUMBER = "(?:id|no|nr|num|number)"
+_DREAMER = "dreamer|participant|subject|respondent|subj|sub|user|author|ppt?|vp|person"
+PERSON = f"{_DREAMER}|patient|student|child|client|volunteer|sleeper|worker|prolific"
+NUMBER = "no|nr|num|number"
+KEY = "id|uid|identifier|code|key|hash"
+NAME = "name|initials|pseudonym|alias|nickname"
+_REPORT = "text|report|narrative|content|description|transcript"
+#: A name with one of these words is about someone other than the dreamer.
+OTHERS = "characters?|parent|mother|father|partner|coder|rater|interviewer|experimenter|researcher"
+_ANY, _OWN = r"(?:\w+ )*", rf"(?!.*\b(?:{OTHERS})\b)(?:\w+ )*"
+_WHEN = r"(?:[a-z] )?\d+|baseline|bl|pre"
 _CODES = "(?:interactions?)?(?:codes?|coding)?"
 
-#: For each role, patterns of normalised names, the surest first.
+#: For each role, patterns of a name's words (for codes, of its letters), the surest first.
 ROLES = {
-    "text": ["text", f"dreams?|(?:dream)?{_REPORT}s?|{_REPORT}(?:of)?(?:report|dream|text)"],
+    "text": ["text", rf"dreams?|(?:(?:\w+ ){{0,2}}dream )?(?:{_REPORT})s?"
+             rf"|(?:{_REPORT})(?: of)? (?:report|dream|text)"],
     "series": [
         "series",
-        f"(?:dreamer|participant|subject|respondent|subj|series)(?:{_NUMBER}|code)?|pp?id",
-        "(?:dreamer|participant|subject|respondent|series)(?:name|initials|pseudonym|alias)|nameof(?:the)?dreamer",
+        f"{_DREAMER}|series (?:{KEY}|{NUMBER})|{_OWN}(?:(?:{PERSON}) (?:{KEY}|{NUMBER})|pp?id)"
+        f"|(?:{KEY}|{NUMBER}) (?:of )?(?:the )?(?:{PERSON})",
+        rf"{_OWN}(?:{PERSON}|series) (?:{NAME})|name of (?:the )?(?:{PERSON})"
+        rf"|{_OWN}your (?:\w+ ){{0,2}}(?:{KEY})(?<!zip code)(?<!post code)(?<!postal code)"
+        rf"|{_OWN}(?:{PERSON}) (?:id \w+|(?:{KEY}|{NUMBER}) (?=.*\byour?\b).*|code .*)",
     ],
     "id": [
         "id",
-        f"(?:dream|report){_NUMBER}",
-        f"(?:unique|response|record|entry){_NUMBER}",
-        f"{_NUMBER}|n",
+        f"{_ANY}(?:dream|report) (?:id|{NUMBER})",
+        f"(?:unique|response|record|entry) (?:id|{NUMBER})",
+        f"{NUMBER}|n",
+        rf"(?!.*\b(?:{PERSON}|{OTHERS}|your)\b){_ANY}id",
     ],
-    "age": ["dreamerage", "(?:dreamers?|participant|subject)?age(?:group|years|inyears)?"],
-    "sex": ["dreamersex", "(?:dreamers?|participant|subject)?sex", "(?:dreamers?)?gender"],
-    "remarks": [".*(?:notes?|comments?|remarks?)"],
+    "age": ["dreamer age", f"age|{_OWN}how old are you.*",
+            f"{_OWN}age(?: (?:group|range|in|years|yrs|months|of dreamer|at .*|{_WHEN}))*"],
+    "sex": ["dreamer sex", "sex", "gender", f"(?!dream |had ){_OWN}(?:sex|gender|male or female)"
+            f"(?: (?:{_WHEN})| are you|.* birth| id.*)?"],
+    "remarks": [".*(?:notes?|comments?|remarks?|interpretation|analysis|associations)"],
     "characters": ["characters", "(?:hvdc)?(?:characters?|chars?)(?:codes?|coding)?"],
     "emotions": ["emotions", "(?:hvdc)?(?:emotions?|emots?)(?:codes?|coding)?"],
     **{
         name: [f"(?:hvdc)*{name.replace('_', '').removesuffix('s')}(?:s|ses|es)?{_CODES}"]
         for name in EVENTS
     },
-}
-_PATTERNS = {role: [re.compile(p) for p in patterns] for role, patterns in ROLES.items()}
+}  # fmt: skip
+_OCCASION = "dream|report|entry|night|day|week|wave|session|trial|awakening|instance"
+#: Names that may be a count of a dreamer's reports, may be the dreamer, and can't be.
+COUNTER = rf"\b(?:{_OCCASION}|{NUMBER})\b"
+A_PERSON = rf"\b(?:{PERSON}|{KEY}|{NAME}|owner|poster|account|e ?mail.*)$|^who\b|nickn"
+NO_PERSON = rf"\b(?:{_OCCASION}|{OTHERS}|file|event|date|time\w*|stage|group|condition)(?: \w+)?$"
+_KNOWN = f"{PERSON}|{NUMBER}|{KEY}|{NAME}|{_REPORT}|dream|series|study|unique|response|record|entry"
+_KNOWN += "|case|file|demo|pid|age|sex|gender|group|years|in|of|the"
+_PART = re.compile("|".join(sorted(_KNOWN.split("|"), key=len, reverse=True)))
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 def normal(name: object) -> str:
@@ -40,18 +65,28 @@ def normal(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name).casefold().replace("#", "no"))
 
 
+def words(name: str) -> str:
+    """`StudyPID`, `study_pid` and `studypid (required)` are all "study pid"."""
+    name = re.sub(r"(?<=\w)\s*(?:\(.*\)|\[.*\])|['\u2019]s\b", " ", name[:300]).replace("#", " no ")
+    found = (word.casefold() for word in _WORD.findall(name))
+    return " ".join(w if _PART.sub("", w) else " ".join(_PART.findall(w)) for w in found)
+
+
+@lru_cache(4096)
+def rank(name: str, role: str) -> float:
+    """The place of the first pattern of a role that a name fits, or infinity."""
+    key = (words if role in ("text", "series", "id", "age", "sex") else normal)(name[:300])
+    return next((i for i, pattern in enumerate(ROLES[role]) if re.fullmatch(pattern, key)), inf)
+
+
 def with_role(names: list[str], role: str) -> list[str]:
     """The names that fit the surest pattern of a role that any of them fits."""
-    keys = [normal(name) for name in names]
-    for pattern in _PATTERNS[role]:
-        if found := [n for n, key in zip(names, keys, strict=True) if pattern.fullmatch(key)]:
-            return found
-    return []
+    best = min((rank(name, role) for name in names), default=inf)
+    return [name for name in names if rank(name, role) == best < inf]
 
 
 def has_role(name: str, *roles: str) -> bool:
-    key = normal(name)
-    return any(pattern.fullmatch(key) for role in roles for pattern in _PATTERNS[role])
+    return any(rank(name, role) < inf for role in roles)
 
 
 def find_name(names: list[str], wanted: str) -> str | None:

@@ -1,0 +1,123 @@
+"""Whose dream each row of a table is, and which dream of theirs: by names and by values."""
+
+import re
+import shlex
+import unicodedata
+from collections import Counter
+from itertools import accumulate, groupby, pairwise
+
+from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.files.formats.table import Table
+from dreamcoder.files.layout import names
+from dreamcoder.files.layout.columns import by_role, is_coded_table, is_released_corpus, named
+from dreamcoder.files.layout.names import has_role, rank, words
+from dreamcoder.files.options import ReadOptions
+
+_CODE = re.compile(rf"(?i)(?=.*\d)(?:[a-z][\w-]*|[\da-f-]{{16,}})|\S+@\S+|(?:{names.PERSON}) \d+")
+_MEASURE = re.compile(r"(?i)-?\d*[.,]\d+|.*%|yes|no|true|false|.{60,}")
+
+
+def series_and_id(
+    table: Table, options: ReadOptions, text: str | None, record: list[str]
+) -> tuple[str | None, str | None]:
+    """The columns of the dreamer and of the dream's id. Stops rather than pool people."""
+    ident = options.id_column and named(table, options.id_column, "--id-column")
+    reports = table.texts(text) if text else [""] * len(table.rows)
+    free = [name for name in table.header if name not in (text, ident, *record)]
+    corpus = is_released_corpus(table) and not (ident and words(ident) == "id")
+    if wanted := options.series_column or (corpus and "id"):
+        series = None if wanted == "none" else named(table, wanted, "--series-column")
+    elif not (series := _named_dreamer(table, free)) and not options.dreamer_column:
+        series = _unnamed_dreamer(table, free, reports)
+    owners = table.texts(series) if series else [""] * len(reports)
+    for name in () if ident else by_role(table, [name for name in free if name != series], "id"):
+        # The less sure the name, the more is asked of the values.
+        cells, doubt = table.texts(name), 0 if corpus else rank(name, "id")
+        rows = {row for row in zip(cells, owners, reports, strict=True) if row[0]}
+        is_key = len({row[: 2 if doubt < 4 else 1] for row in rows}) == len(rows)
+        if "%" not in cells[0] and (
+            doubt < 2 or (is_key and not any(map(_MEASURE.fullmatch, cells)))
+        ):
+            return series, name
+    return series, ident
+
+
+def _named_dreamer(table: Table, free: list[str]) -> str | None:
+    # A "Subject" that is another phrase in every row says what the dream is about.
+    topic = names.find_name(free, "subject")
+    if topic and len({c for c in table.texts(topic) if re.search(r" \D", c)}) == len(table.rows):
+        free = [name for name in free if name != topic]
+    best = names.with_role(found := by_role(table, free, "series"), "series") or found
+    best += [f"{name}_2" for name in best if name in table.repeated]
+    cells = list(map(table.texts, best))
+    if any(len(set(own)) != len(set(zip(*cells, strict=True))) for own in cells):
+        problem = f"the series could be in {listing(best)}"
+        raise DreamcoderError(f"{table.name}: {problem}. Choose with --series-column.")
+    return best[0] if best else None
+
+
+def _unnamed_dreamer(table: Table, free: list[str], reports: list[str]) -> str | None:
+    """An id that most reports share with others is the dreamer's. Any other sign is a doubt."""
+    marks = [n for n in free if re.search(names.COUNTER, words(n)) or has_role(n, "age", "sex")]
+    beside, doubts, worded = {name: table.texts(name) for name in marks}, [], any(reports)
+    for name in free:
+        said = words(table.labels.get(name, name))
+        if re.search(names.NO_PERSON, said) or has_role(
+            name, *names.ROLES.keys() - {"id", "series"}
+        ):
+            continue
+        rows = zip(
+            cells := table.texts(name), reports if worded else range(len(cells)), strict=True
+        )
+        sizes = Counter(cell for cell, _ in set(rows) if cell)
+        shared = sum(size for size in sizes.values() if size > 1)
+        if len(sizes) < 2 or not shared or any(map(_MEASURE.fullmatch, sizes)):
+            continue
+        in_runs = len(list(groupby(filter(None, cells)))) == len(sizes) and "0" not in sizes
+        is_label = in_runs or not all(map(str.isdecimal, sizes))  # As against a rating.
+        signs = is_label and any(_goes_with(cells, *other) for other in beside.items())
+        plain = re.fullmatch("(?:record |unique |study )?id", said)
+        if plain and (signs or (worded and 2 * shared > sizes.total())):
+            return name
+        hinted = re.search(names.A_PERSON, said) or all(map(_CODE.fullmatch, sizes))
+        if signs or (hinted and (worded or not plain)):
+            doubts.append((not hinted, name, listing(sorted(sizes), 3)))
+    for _, name, examples in sorted(doubts)[:1]:
+        raise DreamcoderError(
+            f"{table.name}: {listing(repr(d[1]) for d in sorted(doubts))} could name the dreamer "
+            f"({examples}). If so, add --series-column {shlex.quote(name)}. If the reports are all "
+            "one person's, or each by another person, add --series-column none."
+        )
+    return None
+
+
+def _goes_with(cells: list[str], name: str, beside: list[str]) -> bool:
+    """Whether each value has one age or sex of its own, or a count that starts again."""
+    pairs = sorted(((c, b) for c, b in zip(cells, beside, strict=True) if b), key=lambda p: p[0])
+    steps = [(a[1], b[1]) for a, b in pairwise(pairs) if a[0] == b[0]]
+    if has_role(name, "age", "sex"):
+        several = len(set(cells)) > 1 + has_role(name, "sex") and len({b for _, b in pairs}) > 1
+        return bool(steps) and several and all(a == b for a, b in steps)
+    counts = all(a.isdecimal() and a.zfill(9) < b.zfill(9) for a, b in steps)
+    return bool(steps) and counts and len({b for _, b in pairs}) < len(pairs)
+
+
+def series_names(table: Table, column: str, reports: list[str], options: ReadOptions) -> list[str]:
+    """Each row's series, in its first spelling. A name typed once holds for the rows below it."""
+    typed, first, spelt = table.texts(column), dict[str, str](), dict[str, str]()
+    for name in dict.fromkeys(typed):
+        key = "".join(unicodedata.normalize("NFKC", name).casefold().split()).strip(".,;:'")
+        spelt[name] = first.setdefault(key.lstrip("0") or key[:1], name)
+    if respelt := [f"{a} as {b}" for a, b in spelt.items() if a != b]:
+        table.notes.append(f"the same dreamer, spelt another way: {listing(respelt, 5)}.")
+    series, given = [spelt[name] for name in typed], [name for name in typed if name]
+    unnamed = [row[0] for row, n, r in zip(table.rows, typed, reports, strict=True) if r and not n]
+    if unnamed and typed[0] and len(set(given)) == len(given) <= 2 * len(unnamed):
+        table.notes.append(f"a name in '{column}' holds for the rows below it.")
+        series = list(accumulate(series, lambda above, name: name or above, initial=""))[1:]
+    elif unnamed and not options.series_column and not is_coded_table(table):
+        raise DreamcoderError(
+            f"{table.name}: '{column}' names no dreamer in row {listing(unnamed, 5)}. Fill it in, "
+            f"or add --series-column {shlex.quote(column)} to count those as one more series."
+        )
+    return series
