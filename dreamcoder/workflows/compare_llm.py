@@ -12,7 +12,7 @@ from dreamcoder.coders.llm.server import ServerChat
 from dreamcoder.errors import DreamcoderError, plural
 from dreamcoder.evaluation import few_shot
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.reading import read_coded
+from dreamcoder.files.reading import check_options, read_coded
 from dreamcoder.scheme.codes import MERGED
 from dreamcoder.workflows.runner import Runner
 
@@ -52,6 +52,7 @@ def compare_llm(
 ) -> Comparison:
     """With no `server`, `llm` runs on this machine."""
     note, seed = runner.note, trial.seed
+    check_options([gold], reading)
     rows = read_coded([gold], reading, note, need_text=True)
     pool, tests = few_shot.choose_tests(rows, trial.series, trial.sample, seed, note)
     examples = few_shot.draw_examples(tests, pool, max(trial.shots), seed, note)

@@ -16,7 +16,7 @@ from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
-from dreamcoder.files.reading import read_coded
+from dreamcoder.files.reading import check_options, read_coded
 from dreamcoder.files.writing import CODED_FORMATS
 from dreamcoder.reports.evaluation_workbook import write_report
 from dreamcoder.reports.saving import save_coded
@@ -70,6 +70,8 @@ def evaluate(
     if isinstance(gold, Table):
         everything = table_coded(gold, gold.name, reading, note, need_text=not tables)
     else:
+        check_options(inputs, reading)
+        check_options([gold], ReadOptions(sheet=reading.sheet))
         everything = read_coded([gold], reading, note, need_text=not tables)
     everything = with_models(everything, [named.manifest.coder] if named else [])
     wanted = check_series(everything, scoring.series)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import check_options
 from dreamcoder.training.destination import check_destination
 from dreamcoder.training.settings import Stage
 from dreamcoder.training.stages import read_examples, run_stages
@@ -22,6 +23,7 @@ def train(
     leave_out: Sequence[str] = (),
     force: bool = False,
 ) -> ModelFolder:
+    check_options(data, reading)
     check_destination(output, force)
     examples = read_examples(stages, data, reading, leave_out, runner.note)
     run_stages(stages, examples, start, output, runner.train, runner.note)
