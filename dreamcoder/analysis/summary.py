@@ -49,7 +49,7 @@ def analyse(
     chosen = make_groups(corpus, choice, note)
     other = reference_group(corpus, choice, chosen.groups, against.group) if against.group else None
     corpus.refuse_unused()
-    if other and all(group.members == other.members for group in chosen.groups):
+    if other and all({*group.members} == {*other.members} for group in chosen.groups):
         raise DreamcoderError(f"'{other.name}' has the very dreams that were chosen. Name others.")
     if other:
         series = dict.fromkeys(corpus.rows[index].dream.series for index in other.members)
@@ -64,11 +64,12 @@ def analyse(
     sides = Sides(study, codings, note)
     reference = sides.of(other) if other else None
     study.reference = reference.summary if reference else None
+    theirs = set(other.members if other else ())
     sexes = [] if other else _sexes(corpus, against, note)
     for group in chosen.groups:
         side = sides.of(group)
         study.summaries.append(side.summary)
-        if reference and group.members != reference.summary.group.members:
+        if reference and {*group.members} != theirs:
             against_group(side, reference, sides)
         elif sexes:
             found = {sexes[index] for index in group.members}
