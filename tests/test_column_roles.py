@@ -124,6 +124,10 @@ def test_a_report_without_its_dreamer_stops_the_run(table):
     assert table({"dreamer": "ann tom ann _"}, series_column="dreamer")[-1].series == ""
 
 
+def test_whole_numbers_as_pandas_writes_them(table):
+    assert shown(table({"record_id": "1.0 1.0 2.0 2.0"}), "series") == "1 1 2 2"
+
+
 def test_choice_codes_are_no_ages(table):
     with pytest.raises(DreamcoderError, match="choice codes"):
         table({"age": "1 2 4 2"})

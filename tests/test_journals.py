@@ -213,6 +213,11 @@ def test_entry_start_settles_any_other_journal(journal, pattern):
         journal(text, entry_start="***")
 
 
+def test_a_group_of_the_pattern_is_a_column(journal):
+    dreams = journal(f"Ann: {SNOW}\nTom dreamt:\n{CAFE}", entry_start=r"(?P<dreamer>Ann|Tom)")
+    assert [(d.series, d.text) for d in dreams] == [("Ann", SNOW), ("Tom", CAFE)]
+
+
 @pytest.mark.parametrize(
     ("gap", "options"), [("\n\n", {"split_blank_lines": True}), ("\n", {"entry_start": "^"})]
 )

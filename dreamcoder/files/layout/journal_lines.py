@@ -70,7 +70,7 @@ def read_line(typed: str, start: re.Pattern[str] | None) -> Line:
         and (m := start.match(text) or (start.search if short else start.match)(bare))
     ):
         fields = (dated if short or DATE.search(m[0]) else {}) | m.groupdict("")
-        return line(Sort.GIVEN, "", bare if m.start() else m.string[m.end() :], fields)
+        return line(Sort.GIVEN, "", bare if m.start() else m.string[m.end() :].rstrip(":"), fields)
     if not bare and re.search(r"([^.?! ]) ?\1|^<", text):
         return line(Sort.RULE, text[0], "", {})
     if date and not start and (before := _BEFORE_DATE.fullmatch(bare[: date.start()])):
