@@ -64,8 +64,8 @@ def tiny_base(tmp_path_factory):
     import torch
     import transformers
 
-    from dreamcoder.coders.download import base_folder
-    from dreamcoder.coders.folder import ModelFolder
+    from dreamcoder.coders.store.download import base_folder
+    from dreamcoder.coders.store.model_folder import ModelFolder
 
     folder = tmp_path_factory.mktemp("tiny-t5")
     transformers.set_seed(0)

@@ -2,11 +2,14 @@
 
 import csv
 import io
+import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import openpyxl
+
+from dreamcoder.messages import log
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests" / "inputs"
@@ -78,5 +81,10 @@ def read_sheet(path, title="Dreams", header_row=0):
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def quiet(_line):
-    pass
+def listen():
+    """A list that gets every message from now on."""
+    lines, handler = [], logging.Handler()
+    handler.emit = lambda record: lines.append(f"{record.levelname.title()}: {record.getMessage()}")
+    log.handlers = [handler]
+    log.setLevel("INFO")
+    return lines

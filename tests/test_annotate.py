@@ -16,8 +16,8 @@ import pytest
 import dreamcoder
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.engine import Engine
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.files.coded.code_columns import EVENT_COLUMNS
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.records import Dream
@@ -28,7 +28,7 @@ from tests.helpers import (
     SAMPLES,
     SNOW,
     STATION,
-    quiet,
+    listen,
     read_csv,
     read_sheet,
     write_csv,
@@ -125,9 +125,7 @@ def test_a_long_report_is_coded_to_its_end(run, monkeypatch):
 
 def test_an_answer_that_is_cut_off_is_skipped_not_empty(monkeypatch):
     monkeypatch.setattr("dreamcoder.coders.seq2seq.coder.output_limit", lambda _: 4)
-    (row,) = code_dreams(
-        load_coder(ModelFolder.open(FIRST_RELEASE), quiet), [Dream("", "", STATION)]
-    )
+    (row,) = code_dreams(load_coder(ModelFolder.open(FIRST_RELEASE)), [Dream("", "", STATION)])
     assert (row.coding, row.status) == (None, "skipped: unusable model output")
 
 
@@ -219,8 +217,8 @@ def test_an_interrupted_run_goes_on_to_the_same_table(run):
 
 def test_saved_work_is_not_used_for_other_input_or_options(tmp_path):
     def resumed(text, age="adult"):
-        notes = []
-        coder = load_coder(ModelFolder.open(), notes.append)
+        notes = listen()
+        coder = load_coder(ModelFolder.open())
         code_dreams(coder, [Dream("", "", text, age)], saved_work=tmp_path / "work")
         return any("Going on" in line for line in notes)
 

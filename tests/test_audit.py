@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dreamcoder.analysis.comparison import value_interval
-from dreamcoder.analysis.counts import Counts
-from dreamcoder.analysis.estimation import Observed, Sampled, estimates
+from dreamcoder.statistics.comparison import value_interval
+from dreamcoder.statistics.counts import Counts
+from dreamcoder.statistics.estimation import Observed, Sampled, estimates
 from tests.helpers import SAMPLES, SNOW, read_csv, write_csv
 
 MODEL = "dreamcoder-lab 0123abcd"

@@ -3,10 +3,9 @@
 import pytest
 
 from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.records import Dream
-from tests.helpers import quiet
 
 #: A report, and its codes in some categories, in any order.
 CASES = {
@@ -35,7 +34,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def codings():
     dreams = [Dream("", "", text) for text in CASES]
-    rows = code_dreams(load_coder(ModelFolder.open(), quiet), dreams)
+    rows = code_dreams(load_coder(ModelFolder.open()), dreams)
     return {row.dream.text: row.coding for row in rows}
 
 

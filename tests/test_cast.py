@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamcoder.analysis.cast import apply_cast
-from dreamcoder.analysis.names import frequent_names
-from dreamcoder.analysis.relations import introductions
+from dreamcoder.cast.applying import apply_cast
+from dreamcoder.cast.cast_list import read_cast
+from dreamcoder.cast.proposal import frequent_names
+from dreamcoder.cast.relations import introductions
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.coded.cast_file import read_cast
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import Code, CodedDream, Coding, Dream
-from tests.helpers import quiet, read_csv, write_csv
+from tests.helpers import listen, read_csv, write_csv
 
 HOWARD = {("emma", "Howard"): "1MHA"}
 
@@ -29,8 +29,8 @@ def row(*characters, text="", status="ok", series="emma", scheme="full", **event
 
 
 def applied(rows, cast=HOWARD):
-    said = []
-    result = apply_cast(rows, cast, said.append)
+    said = listen()
+    result = apply_cast(rows, cast)
     return ["; ".join(code.written for code in r.coding.items) for r in result], " ".join(said)
 
 
@@ -64,12 +64,12 @@ def test_every_category_of_a_saved_table_follows_and_a_persons_work_stays(tmp_pa
     cells = ["1MKA; 1ANI", "D+1MKA AN", "1ANI 6> 1MKA", "1MKA", "1MKA: Howard; 1ANI: a dog"]
     table = [["emma", "Howard fled a dog.", *cells, status] for status in ("ok", "checked")]
     table.append(["emma", "Howard fled a dog.", "1MPA", "", "", "", "1MKA: Howard", "ok"])
-    rows = read_coded([write_csv(tmp_path / "t.csv", [header, *table])], ReadOptions(), quiet)
+    rows = read_coded([write_csv(tmp_path / "t.csv", [header, *table])], ReadOptions())
     written, said = applied(rows)
     assert written[0] == "1MHA; 1ANI; D+1MHA AN; 1ANI 6> 1MHA; 1MHA"
     assert written[1:] == [written[0].replace("1MHA", "1MKA"), "1MPA"]
     assert "left 2 characters" in said
-    save_coded_table(tmp_path / "saved.csv", apply_cast(rows, HOWARD, quiet))
+    save_coded_table(tmp_path / "saved.csv", apply_cast(rows, HOWARD))
     saved = read_csv(tmp_path / "saved.csv")[0]
     assert (saved["aggression"], saved["evidence"]) == ("1ANI 6> 1MHA", "1MHA: Howard; 1ANI: a dog")
 

@@ -14,13 +14,13 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_dreams
-from tests.helpers import CAFE, INPUTS, SNOW, STATION, quiet, write_csv, write_xlsx
+from tests.helpers import CAFE, INPUTS, SNOW, STATION, listen, write_csv, write_xlsx
 
 REPORTS = [STATION, CAFE, SNOW, "A staircase full of wet umbrellas."]
 
 
-def read(path, note=quiet, **options):
-    return read_dreams([path], ReadOptions(**options), note)
+def read(path, **options):
+    return read_dreams([path], ReadOptions(**options))
 
 
 def shown(dreams, name):
@@ -245,9 +245,9 @@ def test_every_word_is_accounted_for(tmp_path, above, below):
         row.format(w=f"zq{mark}") for row, mark in zip(rows, "abcdefghijkl", strict=False)
     )
     (tmp_path / "d.csv").write_text(text)
-    notes = []
+    notes = listen()
     try:
-        dreams = read(tmp_path / "d.csv", notes.append, series_column="none")
+        dreams = read(tmp_path / "d.csv", series_column="none")
     except DreamcoderError as error:
         assert re.search("--[a-z]|header", str(error))
         return

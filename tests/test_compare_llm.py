@@ -13,15 +13,15 @@ import httpx
 import msgspec
 import pytest
 
-from dreamcoder.coders.download import fetch
 from dreamcoder.coders.llm.prompt import Reply, as_plain_text, build_prompt, read_reply
 from dreamcoder.coders.llm.server import ServerChat
+from dreamcoder.coders.store.download import fetch
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation import few_shot
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Dream
-from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, quiet
+from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, listen
 
 SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 MOTHER = (
@@ -100,15 +100,11 @@ def ask(lessons, tmp_path):
     """The language model's row alone, with no trained model beside it, and what was said."""
 
     def ask(url, name="m", max_tokens=1024, timeout=60, sample=None, cache="replies"):
-        said = []
-        pool, tests = few_shot.choose_tests(
-            read_coded([lessons], ReadOptions(), quiet), (), sample, 0, quiet
-        )
-        chat = ServerChat(name, url, KEY, max_tokens, timeout, 4, said.append)
-        examples = few_shot.draw_examples(tests, pool, 1, 0, quiet)
-        row = few_shot.chat_row(
-            name, chat, tests, examples, tmp_path / cache, 0, lambda *_: None, said.append
-        )
+        said = listen()
+        pool, tests = few_shot.choose_tests(read_coded([lessons], ReadOptions()), (), sample, 0)
+        chat = ServerChat(name, url, KEY, max_tokens, timeout, 4)
+        examples = few_shot.draw_examples(tests, pool, 1, 0)
+        row = few_shot.chat_row(name, chat, tests, examples, tmp_path / cache, 0, lambda *_: None)
         assert KEY not in str([row, said])
         return json.loads(msgspec.json.encode(row)), " ".join(said)
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamcoder.analysis.dates import Date, full_years, orders_shown, read_date
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.study.dates import Date, full_years, orders_shown, read_date
 from tests.helpers import read_csv, write_csv
 
 NOW = dt.date.today().year

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamcoder.dialogue import telling
+from dreamcoder.text.dialogue import telling
 
 TOLD = "I was alone in a field, counting fence posts."
 

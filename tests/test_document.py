@@ -7,7 +7,7 @@ import docx
 import openpyxl
 import pytest
 
-from dreamcoder.coders.folder import shipped_manifests
+from dreamcoder.coders.store.model_folder import shipped_manifests
 from tests.helpers import SAMPLES, read_csv, read_sheet, write_csv
 
 OPTIONS = "--series", "emma", "--where", "year>=2024", "--audit", "audit.csv"

@@ -12,12 +12,12 @@ import pandas as pd
 import pytest
 
 import dreamcoder
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.protocols import Protocol, run_protocol
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from dreamcoder.text import fingerprint
+from dreamcoder.text.letters import fingerprint
 from dreamcoder.training.settings import Settings
 from tests.helpers import (
     CAFE,
@@ -25,7 +25,6 @@ from tests.helpers import (
     LESSONS,
     SNOW,
     STATION,
-    quiet,
     read_sheet,
     write_csv,
     write_xlsx,
@@ -193,7 +192,7 @@ def test_series_are_left_out_in_turn_and_a_folds_model_is_not_tested_on_what_it_
 
 
 def test_k_folds_hold_out_and_resume(lessons, tmp_path):
-    gold, runs, trained = read_coded([lessons], ReadOptions(), quiet), tmp_path / "runs", []
+    gold, runs, trained = read_coded([lessons], ReadOptions()), tmp_path / "runs", []
 
     def train(rows, folder, *_):
         trained.append(folder.name)
@@ -204,7 +203,7 @@ def test_k_folds_hold_out_and_resume(lessons, tmp_path):
 
     def k_fold(**settings):
         protocol = Protocol(3, runs, Settings(**settings), None)
-        return run_protocol(gold, protocol, [], "", train, code, quiet).rows
+        return run_protocol(gold, protocol, [], "", train, code).rows
 
     first = k_fold()
     assert [row.dream.text for row in first.values()] == [STATION, CAFE, SNOW]
@@ -353,7 +352,7 @@ def test_a_recipes_seed_holds_unless_one_is_given(run, lessons, monkeypatch):
     def stop(_runner, _rows, _folder, settings, _start):
         raise DreamcoderError(f"seed {settings.seed}.")
 
-    monkeypatch.setattr("dreamcoder.workflows.runner.Runner.train", stop)
+    monkeypatch.setattr("dreamcoder.api.runner.Runner.train", stop)
     Path("recipe.toml").write_text("seed = 7")
     command = "evaluate", lessons, "--protocol", "series", "--recipe", "recipe.toml"
     assert "seed 7." in run(*command, code=2).err

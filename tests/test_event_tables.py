@@ -15,11 +15,11 @@ from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.plain_words import in_words
 from dreamcoder.records import OK, Code, CodedDream, Coding, Dream
 from dreamcoder.reports import workbook
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL
-from tests.helpers import INPUTS, SNOW, STATION, quiet, read_csv, read_sheet, write_csv
+from dreamcoder.scheme.plain_words import in_words
+from tests.helpers import INPUTS, SNOW, STATION, listen, read_csv, read_sheet, write_csv
 from tests.strategies import codes_of
 
 MODEL = "lab-model 0a1b2c3d"
@@ -39,8 +39,8 @@ CHASE = Coding(
 ROW = CodedDream(Dream("s", "1", TEXT), CHASE, OK, MODEL)
 
 
-def read(path, note=quiet):
-    return read_coded([path], ReadOptions(), note)
+def read(path):
+    return read_coded([path], ReadOptions())
 
 
 def written(row):
@@ -50,8 +50,8 @@ def written(row):
 
 
 def typed(tmp_path, *rows):
-    notes = []
-    found = read(write_csv(tmp_path / "t.csv", rows), notes.append)
+    notes = listen()
+    found = read(write_csv(tmp_path / "t.csv", rows))
     return list(map(written, found)), "\n".join(notes)
 
 
@@ -249,8 +249,8 @@ def test_a_category_that_never_occurs_in_the_xml_is_not_coded(tmp_path):
     (path := tmp_path / "d.xml").write_text(
         f"<dreambank><collection>{body}</collection></dreambank>"
     )
-    notes = []
-    assert list(map(written, read(path, notes.append))) == [
+    notes = listen()
+    assert list(map(written, read(path))) == [
         {"characters": "1FMA", "failure": "D"},
         {"characters": "", "failure": ""},
     ]

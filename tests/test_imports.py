@@ -6,17 +6,19 @@ from tests.helpers import ROOT
 
 #: A module may import from its own entry and from those before it.
 ORDER = [
-    "errors cache text resuming",
-    "scheme",
-    "records",
-    "dialogue screening selection plain_words",
+    "errors messages",
+    "scheme records",
+    "text",
     "files",
-    "analysis",
+    "cast",
+    "statistics",
+    "study",
     "coders",
     "training",
     "evaluation",
     "reports",
-    "workflows api __init__",
+    "api __init__",
+    "review",
     "cli __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(ORDER) for name in names.split()}

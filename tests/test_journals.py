@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_dreams
-from tests.helpers import CAFE, INPUTS, SNOW, STATION, quiet
+from tests.helpers import CAFE, INPUTS, SNOW, STATION, listen
 
 SHORT = "A staircase full of wet umbrellas."
 TEXTS = [SHORT, f"{STATION}\n\nThen it rained.", "No dream", SNOW]
@@ -63,15 +63,15 @@ LAYOUTS = {
 }
 
 
-def read(path, note=quiet, **options):
-    return read_dreams([path], ReadOptions(**options), note)
+def read(path, **options):
+    return read_dreams([path], ReadOptions(**options))
 
 
 @pytest.fixture
 def journal(tmp_path):
-    def journal(text, note=quiet, **options):
+    def journal(text, **options):
         (tmp_path / "j.txt").write_text(text, encoding="utf-8")
-        return read(tmp_path / "j.txt", note, **options)
+        return read(tmp_path / "j.txt", **options)
 
     return journal
 
@@ -106,9 +106,9 @@ def test_every_word_is_accounted_for(journal, lines):
         line.format(n=n, d=n % 9 + 1, t=mark.title(), text=f"I was with my {mark} on a roof.")
         for n, (line, mark) in enumerate(zip(lines, marks, strict=False), 1)
     )
-    notes = []
+    notes = listen()
     try:
-        dreams = journal(text + "\nIt was the end.", notes.append)
+        dreams = journal(text + "\nIt was the end.")
     except DreamcoderError as error:
         assert re.search("--[a-z]|header", str(error))
         return
@@ -200,8 +200,8 @@ def test_the_dreamers_of_one_folder_are_not_pooled(tmp_path):
 
 
 def test_a_start_that_is_left_inside_a_report_is_pointed_out(journal):
-    notes = []
-    journal(f"May 4\n{SNOW}\n== Another ==\n{CAFE}\n\nMay 5\n{SHORT}", notes.append)
+    notes = listen()
+    journal(f"May 4\n{SNOW}\n== Another ==\n{CAFE}\n\nMay 5\n{SHORT}")
     assert re.search("Warning.*== Another ==.*--entry-start", notes[0])
 
 

@@ -10,19 +10,19 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded, read_dreams
 from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import CHECKED, CodedDream
-from dreamcoder.screening import skip_reason
-from dreamcoder.text import for_model
+from dreamcoder.text.letters import for_model
+from dreamcoder.text.screening import skip_reason
 from tests.codings import character, coding_of
-from tests.helpers import INPUTS, quiet, read_sheet
+from tests.helpers import INPUTS, listen, read_sheet
 
 
-def read(name, note=quiet, **options):
-    return read_dreams([INPUTS / name], ReadOptions(**options), note)
+def read(name, **options):
+    return read_dreams([INPUTS / name], ReadOptions(**options))
 
 
 def said(name, **options):
-    notes = []
-    read(name, notes.append, **options)
+    notes = listen()
+    read(name, **options)
     return "\n".join(notes)
 
 
@@ -105,7 +105,7 @@ def test_released_corpus(run):
 
 def test_the_corpus_as_a_json_array():
     def counted(**options):
-        rows = read_coded([INPUTS / "corpus_array.json"], ReadOptions(**options), quiet)
+        rows = read_coded([INPUTS / "corpus_array.json"], ReadOptions(**options))
         return [(row.dream.series, row.coding and len(row.coding.characters)) for row in rows]
 
     assert counted(empty_rows="none") == [("ada", 1), ("ada", 0), ("ben", 1), ("ben", 1)]
@@ -128,10 +128,10 @@ def test_hostile_text(run, tmp_path):
 
     path = tmp_path / "again.xlsx"
     for name in "coded.csv", "back.jsonl":
-        save_coded_table(tmp_path / name, read_coded([path], ReadOptions(), quiet))
+        save_coded_table(tmp_path / name, read_coded([path], ReadOptions()))
         path = tmp_path / name
     assert "'=HYPERLINK" in (tmp_path / "coded.csv").read_text(encoding="utf-8")
-    texts = [row.dream.text for row in read_coded([path], ReadOptions(), quiet)]
+    texts = [row.dream.text for row in read_coded([path], ReadOptions())]
     assert texts[0].startswith("=HYPERLINK")
     assert "\x0b" in texts[1]
 

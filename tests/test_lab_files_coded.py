@@ -5,11 +5,11 @@ import json
 import dreamcoder
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_dreams
-from tests.helpers import FIRST_RELEASE, INPUTS, quiet, write_csv
+from tests.helpers import FIRST_RELEASE, INPUTS, write_csv
 
 
 def read(name):
-    return read_dreams([INPUTS / name], ReadOptions(), quiet)
+    return read_dreams([INPUTS / name], ReadOptions())
 
 
 def test_awkward_reports(tmp_path):

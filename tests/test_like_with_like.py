@@ -81,7 +81,7 @@ def test_the_norms_own_short_reports_do_not_differ_from_them(run, dreambank):
 
 def test_the_norms_bands_are_those_counted_from_dreambank(dreambank):
     lines = runpy.run_path(str(ROOT / "benchmarks" / "norm_lengths.py"))["lines"]
-    shipped = (ROOT / "dreamcoder" / "analysis" / "norm_lengths.csv").read_text()
+    shipped = (ROOT / "dreamcoder" / "statistics" / "norm_lengths.csv").read_text()
     assert list(lines(dreambank / "coded_dreams.xml")) == shipped.splitlines()
 
 

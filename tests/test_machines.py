@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from dreamcoder.coders.weights import torch_device
-from tests.helpers import SAMPLES, STATION, quiet, write_csv
+from tests.helpers import SAMPLES, STATION, write_csv
 
 
 def test_auto_ends_on_the_cpu_where_a_card_cannot_compute(run, monkeypatch):
@@ -27,7 +27,7 @@ def test_auto_ends_on_the_cpu_where_a_card_cannot_compute(run, monkeypatch):
 def test_the_card_that_was_named_is_the_one_used(monkeypatch):
     asked = []
     monkeypatch.setattr(torch, "ones", lambda n, device: asked.append(device) or torch.zeros(n))
-    torch_device("cuda:1", quiet)
+    torch_device("cuda:1")
     assert asked == ["cuda:1"]
 
 

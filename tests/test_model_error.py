@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from dreamcoder.analysis.measures import CORE
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.statistics.measures import CORE
 from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, read_sheet, write_csv
 
 HEADER = ["series", "id", "text", "characters", "emotions", "status", "coder"]

@@ -22,7 +22,7 @@ from dreamcoder.files.reading import read_coded
 from dreamcoder.files.updating import Original
 from dreamcoder.records import Code, CodedDream, Coding
 from dreamcoder.scheme.categories import OPTIONAL
-from tests.helpers import CAFE, SAMPLES, SNOW, STATION, quiet, read_sheet, write_csv, write_xlsx
+from tests.helpers import CAFE, SAMPLES, SNOW, STATION, read_sheet, write_csv, write_xlsx
 
 HOWARD = "Howard was painting the fence, and then my mother brought some tea to the garden."
 MODEL = "dreamcoder-tagger 0a1b2c3d"
@@ -118,7 +118,7 @@ def test_only_uncoded_writes_into_the_workbook_and_casts_every_row(run, workbook
     old, checked, new = read_sheet(workbook, header_row=1)
     assert old["characters"] == new["characters"] == "1MHA; 1FMA"
     assert (checked["status"], checked["settings"]) == ("checked", "not coded")
-    assert read_coded([workbook], ReadOptions(), quiet)[2].coding.codes["settings"]
+    assert read_coded([workbook], ReadOptions())[2].coding.codes["settings"]
 
     book = openpyxl.load_workbook(workbook)
     book["Dreams"].append(["a", "4", HOWARD])
@@ -146,7 +146,7 @@ def test_a_labs_own_sheet_gains_columns_inside_its_excel_table(run):
 
 def test_one_row_is_saved_and_no_other_part_changes(workbook):
     before, original = parts(workbook), Original(workbook, ReadOptions())
-    rows = read_coded([workbook], ReadOptions(), quiet)
+    rows = read_coded([workbook], ReadOptions())
     original.write(workbook, [replace(rows[0], status="checked"), rows[1]])
     assert [row["status"] for row in read_sheet(workbook, header_row=1)] == ["checked"] * 2
     changed = {name for name, part in parts(workbook).items() if part != before[name]}
@@ -163,12 +163,12 @@ def test_a_workbook_from_before_the_optional_categories_gains_them(run):
     events = [name for name in EVENT_COLUMNS if name not in OPTIONAL]
     old = [*ROWS[0], *["not coded"] * (len(events) - 1), None]
     path = write_xlsx("old.xlsx", Dreams=[[*HEADER, *events], old, ["a", "2", SNOW]])
-    original, (first, new) = Original(path, ReadOptions()), read_coded([path], ReadOptions(), quiet)
+    original, (first, new) = Original(path, ReadOptions()), read_coded([path], ReadOptions())
     coding = Coding(
         {"characters": (), "objects": (Code("RG", evidence="a field"),)}, confidence=0.5
     )
     original.write(path, [first, CodedDream(new.dream, coding, "ok", MODEL)])
-    first, new = read_coded([path], ReadOptions(), quiet)
+    first, new = read_coded([path], ReadOptions())
     assert ("objects" in first.coding.codes, new.coding) == (False, coding)
 
 

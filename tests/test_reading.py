@@ -20,16 +20,14 @@ from dreamcoder.files.layout.ages import age_group
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically, check_output
 from dreamcoder.files.reading import read_dreams
-from tests.helpers import CAFE, ROOT, SAMPLES, SNOW, STATION, quiet, write_csv, write_xlsx
+from tests.helpers import CAFE, ROOT, SAMPLES, SNOW, STATION, listen, write_csv, write_xlsx
 
 TABLE = [["Participant", "Nr", "Report"], ["007", "01", STATION], ["007", "02", CAFE]]
 EXPECTED = [("007", "01", STATION), ("007", "02", CAFE)]
 
 
-def read(path, note=quiet, **options):
-    return [
-        (d.series, d.id, d.text) for d in read_dreams([Path(path)], ReadOptions(**options), note)
-    ]
+def read(path, **options):
+    return [(d.series, d.id, d.text) for d in read_dreams([Path(path)], ReadOptions(**options))]
 
 
 def refused(path, message, **options):
@@ -153,9 +151,9 @@ def test_zeros_that_excel_only_displays_are_kept(tmp_path):
 
 
 def test_text_files(tmp_path):
-    path, notes = tmp_path / "d.txt", []
+    path, notes = tmp_path / "d.txt", listen()
     path.write_text(f"{STATION}\n\n{SNOW}\n")
-    assert len(read(path, notes.append)) == 1
+    assert len(read(path)) == 1
     assert "--split-blank-lines" in notes[0]
     assert read(path, split_blank_lines=True) == [("d", "1", STATION), ("d", "2", SNOW)]
     path.write_text(f"My journal\n\nDream 4: {STATION}\nDream 5: {SNOW}\n")
@@ -179,7 +177,7 @@ def test_ages(tmp_path):
     groups = ["child", "teenager", "teenager", "adult", "adult", "teenager", "adult"]
     assert list(map(age_group, typed)) == [*groups, None, None, None]
     path = write_csv(tmp_path / "d.csv", [["text", "yrs"], [STATION, "9"], [CAFE, ""]])
-    dreams = read_dreams([path], ReadOptions().with_age("yrs"), quiet)
+    dreams = read_dreams([path], ReadOptions().with_age("yrs"))
     assert [dream.age for dream in dreams] == ["child", "adult"]
     refused(
         write_csv(path, [["text", "yrs"], [CAFE, "old"]]), "row 2.*not an age", age_column="yrs"
@@ -210,8 +208,8 @@ def test_one_column_that_opens_with_speech(tmp_path):
 
 def test_no_sheet_of_dreams_is_left_out(tmp_path):
     refused(write_xlsx(tmp_path / "d.xlsx", Dreams=TABLE, Dreams2025=TABLE), "Dreams2025")
-    notes = []
-    read(write_xlsx(tmp_path / "d.xlsx", Dreams=TABLE, Key=[["a", "b"]]), notes.append)
+    notes = listen()
+    read(write_xlsx(tmp_path / "d.xlsx", Dreams=TABLE, Key=[["a", "b"]]))
     assert "passed over: sheet 'Key'" in notes[0]
 
 
@@ -272,7 +270,7 @@ def test_prose_is_one_report(monkeypatch, text):
 def test_headings_start_entries_and_are_not_coded(tmp_path, first, second, ids, dates):
     path = tmp_path / "j.txt"
     path.write_text(f"{first}{STATION}\n\n{second}{SNOW}\n")
-    dreams = read_dreams([path], ReadOptions(), quiet)
+    dreams = read_dreams([path], ReadOptions())
     assert [(d.id, d.text) for d in dreams] == list(zip(ids, [STATION, SNOW], strict=True))
     assert [d.columns.get("date") for d in dreams] == (dates or [None, None])
 
@@ -293,9 +291,9 @@ def test_rows_without_a_header_are_not_one_report(tmp_path, separator):
     [("utf-8", None), ("utf-8-sig", None), ("utf-16", "UTF-16"), ("mac_roman", "Windows-1252")],
 )
 def test_an_encoding_other_than_utf_8_is_named(tmp_path, encoding, named):
-    notes = []
+    notes = listen()
     (tmp_path / "d.txt").write_bytes(CAFE.encode(encoding))
-    read(tmp_path / "d.txt", notes.append)
+    read(tmp_path / "d.txt")
     assert [named in line and "--encoding" in line for line in notes] == [True] * bool(named)
 
 

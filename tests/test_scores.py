@@ -17,8 +17,7 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Code, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
-from dreamcoder.selection import human_coded
-from tests.helpers import quiet
+from dreamcoder.study.usable_rows import human_coded
 
 DREAM = Dream("a", "1", "")
 
@@ -148,8 +147,8 @@ def test_all_indicators_are_compared_and_the_mean_takes_the_well_founded_ones():
 
 
 def test_series_ed_is_scored_for_emotions_alone(dreambank):
-    rows = read_coded([dreambank / "coded_dreams.xml"], ReadOptions(), quiet)
-    kept = human_coded(rows, quiet)
+    rows = read_coded([dreambank / "coded_dreams.xml"], ReadOptions())
+    kept = human_coded(rows)
     assert {name for r in kept if r.dream.series == "ed" for name in r.coding.codes} == {"emotions"}
     assert all("aggression" in r.coding.codes for r in kept if r.dream.series != "ed")
 

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.records import Dream
-from dreamcoder.screening import NO_RECALL, NO_WORDS, NOT_ENGLISH, skip_reason
-from tests.helpers import ROOT, quiet
+from dreamcoder.text.screening import NO_RECALL, NO_WORDS, NOT_ENGLISH, skip_reason
+from tests.helpers import ROOT
 
 REASONS = {
     NO_WORDS: [
@@ -74,7 +74,7 @@ def test_the_coder_sees_only_the_dreamers_words_and_may_see_what_is_screened_out
     asked = "Marta: Was your mother there?\nSubject: No.\nMarta: Were you afraid?\nSubject: "
     texts = [asked + "I was following a policeman.", asked + "No.", "I don't remember", "999"]
     dreams = [Dream("", "", text) for text in texts]
-    coder = load_coder(ModelFolder.open(), quiet)
+    coder = load_coder(ModelFolder.open())
     told, *skipped = code_dreams(coder, dreams)
     (man,) = told.coding.characters
     assert (told.dream.text, man.symbol, told.coding.codes["emotions"]) == (texts[0], "1MOA", ())

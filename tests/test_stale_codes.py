@@ -9,8 +9,8 @@ from dreamcoder.coders import pieces
 from dreamcoder.coders.identity import without_repeats
 from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import OK, Code, CodedDream, Coding, Dream
-from dreamcoder.selection import with_models
-from tests.helpers import CAFE, SNOW, STATION, read_csv, write_csv
+from dreamcoder.study.usable_rows import with_models
+from tests.helpers import CAFE, SNOW, STATION, listen, read_csv, write_csv
 from tests.test_event_tables import MODEL, read, written
 
 HOWARD = "My freind Howard drove me to Lisbon. We met Will and his dog, and I was scard."
@@ -142,8 +142,8 @@ def test_a_persons_stale_codes_are_kept_and_not_counted(edited, tmp_path, change
         assert (rows[2].coding, waiting(rows)) == (None, [])
         assert [c.symbol for c in rows[2].held.characters] == ["1MKA", "1MKT", "1ANI"]
         save_coded_table(path := tmp_path / f"again{suffix}", rows)
-        notes = []
-        rows = read(path, notes.append)
+        notes = listen()
+        rows = read(path)
         assert "kept but not counted" in "".join(notes)
         assert "Howard" not in path.read_text(encoding="utf-8")
 

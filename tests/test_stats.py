@@ -13,16 +13,16 @@ from scipy.stats import ttest_rel
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from dreamcoder.analysis import plots
-from dreamcoder.analysis.comparison import Estimate, compare, holm, norms, value_interval
-from dreamcoder.analysis.corpus import Choice
-from dreamcoder.analysis.counts import Counts
-from dreamcoder.analysis.estimation import Observed, estimates
-from dreamcoder.analysis.measures import INDICATORS, SECTIONS
-from dreamcoder.analysis.summary import Against, analyse
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from tests.helpers import INPUTS, SAMPLES, SNOW, quiet, read_csv, write_csv
+from dreamcoder.reports import plots
+from dreamcoder.statistics.comparison import Estimate, compare, holm, norms, value_interval
+from dreamcoder.statistics.counts import Counts
+from dreamcoder.statistics.estimation import Observed, estimates
+from dreamcoder.statistics.measures import INDICATORS, SECTIONS
+from dreamcoder.study.corpus import Choice
+from dreamcoder.study.summary import Against, analyse
+from tests.helpers import INPUTS, SAMPLES, SNOW, read_csv, write_csv
 
 
 @pytest.fixture
@@ -341,8 +341,8 @@ def test_figures(stats, suffix, start):
 
 
 def test_the_profile_shows_each_h_under_its_heading():
-    rows = read_coded([SAMPLES / "codes.csv"], ReadOptions(), quiet)
-    found = analyse(rows, Choice(series=["emma"]), Against("female"), quiet)
+    rows = read_coded([SAMPLES / "codes.csv"], ReadOptions())
+    found = analyse(rows, Choice(series=["emma"]), Against("female"))
     (axes,) = plots.profile(found, found.summaries, 0.5).axes
     labels = [label.get_text() for label in axes.get_yticklabels()]
     assert [label for label in labels if label in SECTIONS] == list(SECTIONS)
@@ -363,8 +363,8 @@ def test_the_profile_shows_each_h_under_its_heading():
 
 
 def test_the_distributions_show_each_groups_shares(study):
-    rows = read_coded([study], ReadOptions(), quiet)
-    figure = plots.distributions(analyse(rows, Choice(by=["site"]), Against("none"), quiet))
+    rows = read_coded([study], ReadOptions())
+    figure = plots.distributions(analyse(rows, Choice(by=["site"]), Against("none")))
     (gender,) = (axes for axes in figure.axes if axes.get_title("left").startswith("Gender"))
     assert [bar.get_width() for bar in gender.patches] == [0.75, 0.25, 0, 0, 0.25, 0.75, 0, 0]
 

@@ -9,10 +9,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.identity import without_repeats
 from dreamcoder.coders.pieces import join
+from dreamcoder.coders.store.download import base_folder
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.coders.tagger.decoding import Decoder
 from dreamcoder.coders.tagger.heads import Mark, StoredHeads
 from dreamcoder.coders.tagger.layout import ROLES, Layout

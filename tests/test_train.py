@@ -12,13 +12,13 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from dreamcoder.analysis.measures import INDICATORS
 from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.folder import SHIPPED, ModelFolder
+from dreamcoder.coders.store.model_folder import SHIPPED, ModelFolder
 from dreamcoder.coders.weights import load_model
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import Dream
-from dreamcoder.text import fingerprint
+from dreamcoder.statistics.measures import INDICATORS
+from dreamcoder.text.letters import fingerprint
 from dreamcoder.training import int8, packed
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
@@ -27,7 +27,7 @@ from dreamcoder.training.seq2seq.task import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
 from tests.codings import character, coding_of, emotion
-from tests.helpers import CAFE, FIRST_RELEASE, LESSONS, ROOT, SNOW, STATION, quiet, write_csv
+from tests.helpers import CAFE, FIRST_RELEASE, LESSONS, ROOT, SNOW, STATION, write_csv
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -83,7 +83,7 @@ def test_a_small_model_that_writes_its_codes_is_not_rounded(run, lessons, tiny_b
     run("train", lessons, "-o", "model", *options)
     batches = [[Dream("", "", text) for text in (STATION, CAFE, SNOW)]]
     fast, exact = (
-        dict(load_coder(ModelFolder.open("model"), quiet, backend)._generate(batches))[0]
+        dict(load_coder(ModelFolder.open("model"), backend)._generate(batches))[0]
         for backend in ("ctranslate2", "transformers")
     )
     for ours, theirs in zip(fast, exact, strict=True):

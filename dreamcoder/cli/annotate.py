@@ -10,12 +10,13 @@ import typer
 from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.terminal import note, progress
-from dreamcoder.errors import DreamcoderError, listing, plural, refuse_unused
+from dreamcoder.errors import DreamcoderError, refuse_unused
+from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import REVIEW, SKIPPED, CodedDream, carried_columns
+from dreamcoder.reports.terminal import progress
 
 if TYPE_CHECKING:
-    from dreamcoder.coders.folder import Manifest
+    from dreamcoder.coders.store.model_folder import Manifest
     from dreamcoder.files.options import ReadOptions
 
 _SKIPPED_SHOWN = 5
@@ -92,11 +93,11 @@ def annotate(
     device: options.Device = "auto",
 ) -> None:
     """Code dream reports in the Hall/Van de Castle system."""
-    from dreamcoder.analysis.cast import apply_cast
+    from dreamcoder.cast.applying import apply_cast
+    from dreamcoder.cast.cast_list import read_cast
     from dreamcoder.coders.coder import load_coder
-    from dreamcoder.coders.folder import ModelFolder
     from dreamcoder.coders.pipeline import code_dreams
-    from dreamcoder.files.coded.cast_file import read_cast
+    from dreamcoder.coders.store.model_folder import ModelFolder
     from dreamcoder.files.output import STDOUT
     from dreamcoder.files.reading import check_options
     from dreamcoder.files.writing import is_workbook
@@ -117,14 +118,14 @@ def annotate(
     if taking.blank:
         saving.save_blank(output, rows, about, optional=taking.all_categories)
         name = shlex.quote(str(output))
-        note(
+        log.info(
             f"Wrote {plural(len(rows), 'report')} to code by hand; type 'checked' as the status of "
             f"any that has no codes. Then: dreamcoder evaluate {name}"
             + (f", or dreamcoder stats CODED --audit {name}" if taking.sample else "")
         )
         return
 
-    folder, names = ModelFolder.open(model), read_cast(cast, note) if cast else {}
+    folder, names = ModelFolder.open(model), read_cast(cast) if cast else {}
     if names and not folder.manifest.gives_evidence:
         raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
     waiting = [index for index, row in enumerate(rows) if row.is_waiting]
@@ -138,22 +139,22 @@ def annotate(
         i for i in waiting if not taking.no_screening and (rows[i].stale or not rows[i].coder)
     }
     with progress("Coding") as update:
-        coder = load_coder(folder, note, backend, device)
+        coder = load_coder(folder, backend, device)
         for screen in True, False:
             own = [index for index in waiting if (index in screened) == screen]
             coded = code_dreams(coder, [rows[index].dream for index in own], update, work, screen)
             for index, result in zip(own, coded, strict=True):
                 rows[index] = result
-    rows = apply_cast(rows, names, note) if cast else rows
+    rows = apply_cast(rows, names) if cast else rows
     results = [rows[index] for index in waiting]
     if waiting and assumed:
-        note("Every dreamer was taken to be an adult. If not, use --dreamer-age.")
+        log.info("Every dreamer was taken to be an adult. If not, use --dreamer-age.")
     if waiting:
         about |= _about_coding(rows, folder.manifest, f"{backend}, device {device}")
     study = None
     if is_workbook(output):
-        from dreamcoder.analysis.summary import overview
-        from dreamcoder.coders.folder import shipped_manifests
+        from dreamcoder.coders.store.model_folder import shipped_manifests
+        from dreamcoder.study.summary import overview
 
         study = overview(rows, [*shipped_manifests(), folder.manifest])
     saving.save_coded(output, rows, study, about, original)
@@ -168,9 +169,9 @@ def _take(inputs: list[Path], reading: "ReadOptions", taking: Taking) -> list[Co
     from dreamcoder.files.reading import read_coded, read_dreams
 
     if taking.only_uncoded:
-        rows = read_coded(inputs, reading, note, need_text=True, adding=True)
+        rows = read_coded(inputs, reading, need_text=True, adding=True)
     else:
-        dreams = read_dreams(inputs, reading, note)
+        dreams = read_dreams(inputs, reading)
         if not (taking.blank or taking.recode) and any(map(choosing.is_coded, dreams)):
             raise DreamcoderError(
                 "The input is a coded table. Add --only-uncoded to code its new rows and keep the "
@@ -179,16 +180,16 @@ def _take(inputs: list[Path], reading: "ReadOptions", taking: Taking) -> list[Co
         dreams = choosing.shard(dreams, taking.shard)
         if taking.sample:
             reports = choosing.holding_reports(dreams, screen=not taking.no_screening)
-            dreams = choosing.sample(reports, taking.sample, taking.seed, note, taking.by or ())
+            dreams = choosing.sample(reports, taking.sample, taking.seed, taking.by or ())
         rows = [CodedDream(dream, None) for dream in dreams]
     kept = choosing.named_columns(rows, taking.keep_columns or ())
     if taking.blank and taking.sample:
-        note("The sample is blind: shuffled, under neutral keys (--keep-columns adds columns).")
+        log.info("The sample is blind: shuffled, under neutral keys (--keep-columns adds columns).")
         return blinding.blind_sample(rows, kept, taking.seed)
     if taking.keep_columns:
         return choosing.with_columns(rows, kept)
     if (taking.blank or taking.recode) and (earlier := blinding.earlier_coding(rows)):
-        note(f"Left out the earlier coding: {listing(earlier, 30)}.")
+        log.info(f"Left out the earlier coding: {listing(earlier, 30)}.")
         return choosing.with_columns(rows, {*carried_columns(rows)} - {*earlier})
     return rows
 
@@ -236,18 +237,18 @@ def _about_coding(rows: list[CodedDream], model: "Manifest", backend: str) -> di
 
 def _show_first(results: list[CodedDream]) -> None:
     """One report's codes in plain words, so that a user sees at once what was understood."""
-    from dreamcoder.plain_words import in_words
     from dreamcoder.scheme.categories import CATEGORIES
+    from dreamcoder.scheme.plain_words import in_words
 
     row = next((row for row in results if row.coding and row.coding.items), None)
     if not row or not (coding := row.coding):
         return
-    note(f"Report {listing([row.dream.id])} of {listing([row.dream.series])}:")
+    log.info(f"Report {listing([row.dream.id])} of {listing([row.dream.series])}:")
     for name, codes in coding.codes.items():
         for code in codes:
             words = f' ("{" ".join(code.evidence.split())}")' if code.evidence else ""
             said = in_words(name, code, coding)
-            note(f"  {CATEGORIES[name].noun:<13}{code.written:<15} {said}{words}")
+            log.info(f"  {CATEGORIES[name].noun:<13}{code.written:<15} {said}{words}")
 
 
 def _close(results: list[CodedDream], kept: int, output: Path | None) -> None:
@@ -264,12 +265,12 @@ def _close(results: list[CodedDream], kept: int, output: Path | None) -> None:
         r.dream for r in results if r.state == SKIPPED and any(map(str.isalpha, r.dream.text))
     ]
     if worded:
-        note("Skipped, and so in no statistic (the longest first):")
+        log.info("Skipped, and so in no statistic (the longest first):")
         for dream in sorted(worded, key=lambda dream: -len(dream.text))[:_SKIPPED_SHOWN]:
             place, words = f"{dream.series} {dream.id}", " ".join(dream.text.split())
-            note(f'  {listing([place])}: "{listing([words])}"')
-        note(
+            log.info(f'  {listing([place])}: "{listing([words])}"')
+        log.info(
             f"If one is a dream, clear its status and run: dreamcoder annotate {name} "
             f"--only-uncoded -o {name} --force (--no-screening would have coded them all)."
         )
-    note(f"{line}{f' Wrote {output}.' if output else ''} Next: dreamcoder stats {name}")
+    log.info(f"{line}{f' Wrote {output}.' if output else ''} Next: dreamcoder stats {name}")

@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from dreamcoder.api.keywords import filled
 from dreamcoder.cli import options
-from dreamcoder.cli.terminal import figure, note, progress, say, show_table
-from dreamcoder.errors import plural, refuse_unused
-from dreamcoder.workflows.keywords import filled
+from dreamcoder.errors import refuse_unused
+from dreamcoder.messages import plural
+from dreamcoder.reports.terminal import figure, progress, say, show_table
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,14 @@ def compare_llm(
     """Compare a few-shot language model with a trained one."""
     import msgspec
 
+    from dreamcoder.api import compare_llm as workflow
+    from dreamcoder.api.runner import Runner
     from dreamcoder.evaluation.few_shot import METRICS
-    from dreamcoder.workflows import compare_llm as workflow
-    from dreamcoder.workflows.runner import Runner
 
     if serving.base_url is None:
         refuse_unused("--base-url", **vars(serving))
     server = None if serving.base_url is None else filled(workflow.Server, vars(serving))
-    reading, runner = options.read_options(source, ages, codes), Runner(note, progress, device)
+    reading, runner = options.read_options(source, ages, codes), Runner(progress, device)
     result = workflow.compare_llm(
         gold, reading, llm, server, filled(workflow.Trial, vars(trying)), runner
     )

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from dreamcoder.api.keywords import filled
 from dreamcoder.cli import options
-from dreamcoder.cli.terminal import note, progress
 from dreamcoder.cli.training_options import Training
 from dreamcoder.errors import DreamcoderError, refuse_unused
-from dreamcoder.workflows.keywords import filled
+from dreamcoder.reports.terminal import progress
 
 _FOLDS = "Training a model for each fold"
 
@@ -100,11 +100,11 @@ def evaluate(
     How well the model codes your dreams:  dreamcoder evaluate by_hand.xlsx
     How well two people agree:             dreamcoder evaluate anna.xlsx --predictions ben.xlsx
     """
-    from dreamcoder.cli.evaluate_view import show_report
+    from dreamcoder.api import evaluate as workflow
+    from dreamcoder.api.runner import Runner
     from dreamcoder.evaluation.protocols import Protocol
+    from dreamcoder.reports.evaluation_screen import show_report
     from dreamcoder.training.variants import starting_point
-    from dreamcoder.workflows import evaluate as workflow
-    from dreamcoder.workflows.runner import Runner
 
     if folding.protocol != "kfold":
         refuse_unused("--protocol kfold", folds=folding.folds)
@@ -124,7 +124,7 @@ def evaluate(
     given = vars(everyday) | vars(testing) | {"seed": settings.seed}
     scoring, keeping = filled(workflow.Scoring, given), filled(workflow.Keeping, given)
     reading = options.read_options(source, ages, codes, paper_conditions=settings.paper_conditions)
-    runner = Runner(note, progress, testing.device, testing.backend)
+    runner = Runner(progress, testing.device, testing.backend)
     report = workflow.evaluate(gold, reading, scoring, keeping, runner, protocol)
     if everyday.form == "json":
         print(json.dumps(report.as_json(), indent=1))

@@ -6,7 +6,9 @@ import sys
 from typing import NoReturn
 
 from dreamcoder.errors import DreamcoderError, needs_torch
-from dreamcoder.text import printable
+from dreamcoder.messages import log
+from dreamcoder.reports.terminal import Lines
+from dreamcoder.text.letters import printable
 
 
 def main() -> None:
@@ -15,6 +17,8 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    log.handlers = [Lines()]
+    log.setLevel("INFO")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -8,8 +8,8 @@ import typer
 from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.terminal import note
-from dreamcoder.errors import DreamcoderError, refuse_unused, warning
+from dreamcoder.errors import DreamcoderError, refuse_unused
+from dreamcoder.messages import log
 
 
 @dataclass(frozen=True)
@@ -130,16 +130,16 @@ def stats(
     force: options.Force = False,
 ) -> None:
     """Count coded dreams, and compare them with the norms."""
-    from dreamcoder.analysis.cast import apply_cast
-    from dreamcoder.analysis.cautions import cautions
-    from dreamcoder.analysis.corpus import Choice
-    from dreamcoder.analysis.summary import Against, analyse
-    from dreamcoder.cli.stats_view import show_study
-    from dreamcoder.coders.folder import ModelFolder, shipped_manifests
-    from dreamcoder.files.coded.cast_file import read_cast
+    from dreamcoder.cast.applying import apply_cast
+    from dreamcoder.cast.cast_list import read_cast
+    from dreamcoder.coders.store.model_folder import ModelFolder, shipped_manifests
     from dreamcoder.files.output import STDOUT
     from dreamcoder.files.reading import check_options
     from dreamcoder.reports import study_files
+    from dreamcoder.reports.study_screen import show_study
+    from dreamcoder.study.cautions import cautions
+    from dreamcoder.study.corpus import Choice
+    from dreamcoder.study.summary import Against, analyse
 
     files, audit, listing = files or [Path("coded.xlsx")], audit or [], bool(per or names)
     if per and names:
@@ -161,16 +161,15 @@ def stats(
     outputs = study_files.Outputs(output, plot, plot_limit, only_chosen, listing)
     original = outputs.check(files, [*audit, cast] if cast else audit, reading, force=force)
 
-    rows = study_files.read_records(files, reading, note)
+    rows = study_files.read_records(files, reading)
     given = {name: value for name, value in vars(choosing).items() if value is not None}
     counts_only = listing and not plot
     study = analyse(
-        apply_cast(rows, read_cast(cast, note), note) if cast else rows,
+        apply_cast(rows, read_cast(cast)) if cast else rows,
         Choice(**given),
         Against("none") if counts_only else Against(norms, sex_column, against),
-        note,
         models=[*shipped_manifests(), *(ModelFolder.open(path).manifest for path in model or ())],
-        sample=study_files.read_audit(audit, files, rows, reading, note) if audit else None,
+        sample=study_files.read_audit(audit, files, rows, reading) if audit else None,
         margin=(margin or 5) / 100,
     )
     warnings = [] if names else list(cautions(study))
@@ -179,7 +178,7 @@ def stats(
         study_files.save_figures(outputs, study)
     if per:
         keep = keep_columns or ()
-        study_files.save_counts(output or STDOUT, study, per, keep, note, as_json=form == "json")
+        study_files.save_counts(output or STDOUT, study, per, keep, as_json=form == "json")
     elif names:
         study_files.save_names(output or STDOUT, study, as_json=form == "json")
     else:
@@ -191,6 +190,6 @@ def stats(
         else:
             study_files.save_statistics(STDOUT, study, warnings, as_json=form == "json")
     for line in warnings:
-        note(warning(line))
+        log.warning(line)
     if written := [str(path) for path in (output, *outputs.figures) if path]:
-        note(f"Wrote {', '.join(written)}.")
+        log.info(f"Wrote {', '.join(written)}.")

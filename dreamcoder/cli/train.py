@@ -8,9 +8,9 @@ import typer
 from typer import Option
 
 from dreamcoder.cli import options
-from dreamcoder.cli.terminal import figure, note, progress
 from dreamcoder.cli.training_options import Training
-from dreamcoder.errors import plural
+from dreamcoder.messages import log, plural
+from dreamcoder.reports.terminal import figure, progress
 
 
 @options.with_groups
@@ -35,14 +35,14 @@ def train(
     force: options.Force = False,
 ) -> None:
     """Fine-tune a model on coded dreams. After an interruption, the same command resumes."""
-    from dreamcoder.workflows import train as workflow
-    from dreamcoder.workflows.runner import Runner
+    from dreamcoder.api import train as workflow
+    from dreamcoder.api.runner import Runner
 
-    reading, runner = options.read_options(source, ages, codes), Runner(note, progress, device)
+    reading, runner = options.read_options(source, ages, codes), Runner(progress, device)
     given = data, reading, output, training.stages(), runner
     model = workflow.train(*given, start=training.start, leave_out=leave_out or (), force=force)
     run = model.manifest.runs[-1]
-    note(
+    log.info(
         f"Trained on {plural(run['dreams'], 'dream')}; closing loss {figure(run['loss'], '.3f')}. "
         f"Next: dreamcoder annotate DREAMS --model {shlex.quote(str(output))}"
     )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Protocol
 
-from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.errors import Note
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.records import Coding, Dream
 
 
@@ -27,7 +26,6 @@ class Setup:
     """A model, and how it is to run."""
 
     model: ModelFolder
-    note: Note
     backend: str
     device: str
 
@@ -47,10 +45,8 @@ class Coder(Protocol):
     def read(self, batches: Sequence[Sequence[Dream]]) -> Readings: ...
 
 
-def load_coder(
-    model: ModelFolder, note: Note, backend: str = "ctranslate2", device: str = "auto"
-) -> Coder:
+def load_coder(model: ModelFolder, backend: str = "ctranslate2", device: str = "auto") -> Coder:
     """Each kind of model is a folder beside this file, whose `coder.py` has a `load`."""
     module = import_module(f"dreamcoder.coders.{model.manifest.kind}.coder")
-    coder: Coder = module.load(Setup(model, note, backend, device))
+    coder: Coder = module.load(Setup(model, backend, device))
     return coder

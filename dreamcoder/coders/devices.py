@@ -4,12 +4,13 @@ import os
 from collections.abc import Callable
 from typing import TypeVar
 
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import log
 
 T = TypeVar("T")
 
 
-def on_device(name: str, has_gpu: Callable[[], bool], start: Callable[[str], T], note: Note) -> T:
+def on_device(name: str, has_gpu: Callable[[], bool], start: Callable[[str], T]) -> T:
     """What `start` gives on the device of that name. It must fail where that can't compute.
 
     A card can be there without the libraries that it needs, so `auto` tries it, then the CPU.
@@ -26,7 +27,7 @@ def on_device(name: str, has_gpu: Callable[[], bool], start: Callable[[str], T],
                 f"There is no device '{name}' here that works ({cause}). Use --device cpu "
                 "(or, on an Apple GPU, --backend transformers --device mps)."
             ) from error
-    note(f"The GPU can't be used ({cause}), so this runs on the CPU.")
+    log.info(f"The GPU can't be used ({cause}), so this runs on the CPU.")
     return start("cpu")
 
 

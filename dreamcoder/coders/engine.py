@@ -51,7 +51,6 @@ class Engine:
                     "cpu" if known else self._setup.device,
                     ctranslate2.get_cuda_device_count,
                     lambda device: self._start(device, workers),
-                    self._setup.note,
                 )
             except (RuntimeError, ValueError) as error:
                 raise DreamcoderError(

@@ -8,7 +8,7 @@ from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CHARACTERS
 from dreamcoder.scheme.codes import is_human
 from dreamcoder.scheme.pairing import contradict
-from dreamcoder.text import without_possessive
+from dreamcoder.text.letters import without_possessive
 
 _PRONOUNS = frozenset("he him his she her they them their we us our it".split())
 _NEWCOMER = frozenset("a an another some other several two three four someone somebody".split())

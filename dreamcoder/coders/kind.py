@@ -31,7 +31,7 @@ class Kind:
 @cache
 def kinds() -> dict[str, Kind]:
     folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/kind.py"))
-    return {name: import_module(f"{__package__}.{name}.kind").KIND for name in folders}
+    return {name: import_module(f"dreamcoder.coders.{name}.kind").KIND for name in folders}
 
 
 def kinds_by_target() -> dict[str, Kind]:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from dreamcoder.coders import pieces
 from dreamcoder.coders.coder import Coder, Reading, Readings
-from dreamcoder.coders.folder import Manifest
-from dreamcoder.dialogue import telling
+from dreamcoder.coders.store.model_folder import Manifest
+from dreamcoder.files.resuming import SavedAnswers
+from dreamcoder.messages import log
 from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedDream, Dream
-from dreamcoder.resuming import SavedAnswers
-from dreamcoder.screening import skip_reason
+from dreamcoder.text.dialogue import telling
+from dreamcoder.text.screening import skip_reason
 
 UNUSABLE = "unusable model output"
 
@@ -119,7 +120,7 @@ def _resumed(coder: Coder, batches: list[list[Dream]], saved: _Saved) -> Reading
     questions = [[identity, [(dream.age, dream.text) for dream in batch]] for batch in batches]
     known = list(map(saved.get, questions))
     if any(known):
-        setup.note(f"Going on from the work saved in {saved.path}.")
+        log.info(f"Going on from the work saved in {saved.path}.")
     yield from ((index, readings) for index, readings in enumerate(known) if readings)
     if waiting := [index for index, readings in enumerate(known) if not readings]:
         with closing(coder.read([batches[index] for index in waiting])) as results:

@@ -9,10 +9,10 @@ import torch
 import transformers
 
 from dreamcoder.coders.devices import on_device
-from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.kind import kinds
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.coders.store.download import base_folder
+from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.errors import DreamcoderError
 
 # Among other noise, Flan-T5 draws a harmless warning about its untied output layer.
 transformers.logging.set_verbosity_error()
@@ -61,8 +61,8 @@ def load_model(model: ModelFolder, *, merge: bool, **config: Any) -> Any:
     return adapted.merge_and_unload() if merge else adapted
 
 
-def torch_device(name: str, note: Note) -> torch.device:
+def torch_device(name: str) -> torch.device:
     def start(device: str) -> torch.device:
         return (torch.ones(1, device=device) + 1).device
 
-    return on_device(name, torch.cuda.is_available, start, note)
+    return on_device(name, torch.cuda.is_available, start)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.llm.prompt import (
     Chat,
     Reply,
@@ -18,16 +17,18 @@ from dreamcoder.coders.llm.prompt import (
     read_reply,
 )
 from dreamcoder.coders.pipeline import code_dreams
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.matching import Pair, make_pair, make_pairs
 from dreamcoder.evaluation.predictions import Rows, refuse_seen
 from dreamcoder.evaluation.scores import PAPER_METRICS, Scores, score
 from dreamcoder.files.choosing import draw
+from dreamcoder.files.resuming import SavedAnswers, digest
+from dreamcoder.messages import log, plural
 from dreamcoder.records import CodedDream
-from dreamcoder.resuming import SavedAnswers, digest
 from dreamcoder.scheme.codes import MERGED
-from dreamcoder.selection import check_series, human_coded
-from dreamcoder.text import fingerprint
+from dreamcoder.study.usable_rows import check_series, human_coded
+from dreamcoder.text.letters import fingerprint
 
 #: The paper's prompt asks for characters only.
 METRICS = PAPER_METRICS[:-1]
@@ -46,10 +47,10 @@ class Result(Scores):
 
 
 def choose_tests(
-    rows: Rows, series: Sequence[str], sample: int | None, seed: int, note: Note
+    rows: Rows, series: Sequence[str], sample: int | None, seed: int
 ) -> tuple[Rows, Rows]:
     """The rows with human character codes, and those of them that are tested."""
-    pool = [r for r in human_coded(rows, note) if r.coding and "characters" in r.coding.codes]
+    pool = [r for r in human_coded(rows) if r.coding and "characters" in r.coding.codes]
     if not pool:
         raise DreamcoderError("GOLD has no character codes, which are what is compared.")
     wanted = check_series(pool, series)
@@ -57,11 +58,11 @@ def choose_tests(
     return pool, draw(tests, sample or len(tests), seed)
 
 
-def draw_examples(tests: Rows, pool: Rows, most: int, seed: int, note: Note) -> list[Rows]:
+def draw_examples(tests: Rows, pool: Rows, most: int, seed: int) -> list[Rows]:
     """Seeded examples for each test report, from other series where there are any."""
     marked = [(fingerprint(row.dream.text), row) for row in pool]
     if len({row.dream.series for row in pool}) == 1:
-        note("With one series only, the examples are other dreams of the same series.")
+        log.info("With one series only, the examples are other dreams of the same series.")
     drawn: list[Rows] = []
     for test in tests:
         mark = fingerprint(test.dream.text)
@@ -94,7 +95,6 @@ def chat_row(
     cache: Path,
     seed: int,
     progress: Callable[[float, float], None],
-    note: Note,
 ) -> Result:
     """`cache` keeps each reply and its time under a digest: no prompt and no key."""
     cache.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -117,11 +117,11 @@ def chat_row(
         pairs.append(make_pair(test, CodedDream(test.dream, read_reply(reply))))
     progress(len(tests), len(tests))
     for reason, times in failures.items():
-        note(f"{name}: {plural(times, 'request')} failed and not scored: {reason}.")
+        log.info(f"{name}: {plural(times, 'request')} failed and not scored: {reason}.")
     return replace(_row(name, pairs, seconds, seed), shots=shots, failed=failures.total())
 
 
-def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | None:
+def unseen_model(path: Path | None, tests: Rows) -> ModelFolder | None:
     """The model to set beside the language model: the shipped one only if it can be tested."""
     model = ModelFolder.open(path)
     try:
@@ -129,13 +129,13 @@ def unseen_model(path: Path | None, tests: Rows, note: Note) -> ModelFolder | No
     except DreamcoderError as error:
         if path:
             raise
-        note(f"The table will have no row for a trained model. {error}")
+        log.info(f"The table will have no row for a trained model. {error}")
         return None
     return model
 
 
-def model_row(model: ModelFolder, tests: Rows, device: str, seed: int, note: Note) -> Result:
-    coder = load_coder(model, note, device=nearest_device(device))
+def model_row(model: ModelFolder, tests: Rows, device: str, seed: int) -> Result:
+    coder = load_coder(model, device=nearest_device(device))
     dreams = [row.dream for row in tests]
     code_dreams(coder, dreams[:1])  # So that converting the model isn't timed.
     started = time.perf_counter()

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dreamcoder.analysis.comparison import Floats
-from dreamcoder.analysis.counts import count
-from dreamcoder.analysis.measures import FURTHER, INDICATORS, PLACE, Measure
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
+from dreamcoder.statistics.comparison import Floats
+from dreamcoder.statistics.counts import count
+from dreamcoder.statistics.measures import FURTHER, INDICATORS, PLACE, Measure
 
 #: Under this denominator, chance alone moves h too far for it to say much of a coder.
 LEAST_DENOMINATOR = 50

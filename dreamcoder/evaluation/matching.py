@@ -8,17 +8,18 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.blinding import is_blind, unblinded
 from dreamcoder.files.coded.code_columns import holds_codes
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
+from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
 from dreamcoder.scheme.codes import FULL, MERGED
-from dreamcoder.text import fingerprint
+from dreamcoder.text.letters import fingerprint
 
 _SAME_REPORT = 0.6
 _COLUMN_OPTIONS = [field.name for field in fields(ReadOptions) if field.name.endswith("_column")]
@@ -59,7 +60,7 @@ def make_pair(gold: CodedDream, predicted: CodedDream) -> Pair:
     return make_pairs([gold], [predicted])[0]
 
 
-def read_other(path: Path, sheet: str | None, options: ReadOptions, note: Note) -> list[CodedDream]:
+def read_other(path: Path, sheet: str | None, options: ReadOptions) -> list[CodedDream]:
     """The second table. The `options` that name GOLD's columns hold for a table laid out like it.
 
     They never hold for a table from `annotate`, which carries GOLD's codes in further columns.
@@ -69,17 +70,14 @@ def read_other(path: Path, sheet: str | None, options: ReadOptions, note: Note) 
     if path.suffix.lower() != ".xml" and any(getattr(options, name) for name in _COLUMN_OPTIONS):
         with suppress(DreamcoderError):
             if is_coded_table(read_table(path, own, promise=holds_codes)):
-                return read_coded([path], own, note)
+                return read_coded([path], own)
         with suppress(DreamcoderError):
-            return read_coded([path], replace(options, sheet=sheet), note)
-    return read_coded([path], own, note)
+            return read_coded([path], replace(options, sheet=sheet))
+    return read_coded([path], own)
 
 
 def partners(
-    everything: Sequence[CodedDream],
-    gold: Sequence[CodedDream],
-    others: Sequence[CodedDream],
-    note: Note,
+    everything: Sequence[CodedDream], gold: Sequence[CodedDream], others: Sequence[CodedDream]
 ) -> tuple[dict[int, CodedDream], dict[str, list[str]]]:
     """The partner of each place in `gold` that has one, and the names of the rows with none.
 
@@ -107,7 +105,7 @@ def partners(
     for side, rows in names.items():
         if rows:
             count = plural(len(rows), "row")
-            note(f"No partner, so not scored: {count} of the {side} ({listing(rows)}).")
+            log.info(f"No partner, so not scored: {count} of the {side} ({listing(rows)}).")
     return found, names
 
 

@@ -6,16 +6,17 @@ from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
-from dreamcoder.coders.folder import Manifest, ModelFolder, shipped_manifests
-from dreamcoder.errors import DreamcoderError, Note, listing, plural
+from dreamcoder.coders.store.model_folder import Manifest, ModelFolder, shipped_manifests
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.matching import Pair, make_pairs, match, partners, read_other
 from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.messages import about, listing, log, plural
 from dreamcoder.records import CodedDream, Dream
 from dreamcoder.scheme.categories import CATEGORIES
-from dreamcoder.text import fingerprint
+from dreamcoder.text.letters import fingerprint
 
 Rows = Sequence[CodedDream]
 RunModel = Callable[[ModelFolder, list[Dream]], list[CodedDream]]
@@ -54,22 +55,16 @@ class Predictions:
         return {name: score for name, score in found if name in CATEGORIES}
 
 
-def from_model(
-    gold: Rows, model: ModelFolder, run: RunModel, include_trained: bool, note: Note
-) -> Predictions:
+def from_model(gold: Rows, model: ModelFolder, run: RunModel, include_trained: bool) -> Predictions:
     own = [row.coder == model.manifest.coder for row in gold]
     seen = dict(enumerate(map(max, _seen_by(model.manifest, gold), own)))
-    kept = _leave_out_seen(seen, include_trained, note)
+    kept = _leave_out_seen(seen, include_trained)
     rows = dict(zip(kept, run(model, [gold[index].dream for index in kept]), strict=True))
     return Predictions(gold, rows, [model.manifest], sum(seen[index] for index in kept))
 
 
 def read_coders(
-    everything: Rows,
-    paths: Sequence[Path | Table],
-    sheets: Sequence[str],
-    options: ReadOptions,
-    note: Note,
+    everything: Rows, paths: Sequence[Path | Table], sheets: Sequence[str], options: ReadOptions
 ) -> dict[str, Rows]:
     """Each coder's rows, under the names of their tables. `everything` is all of GOLD.
 
@@ -90,10 +85,10 @@ def read_coders(
     for path, sheet in wanted:
         if isinstance(path, Table):
             own = ReadOptions() if is_coded_table(path) else options
-            tables[path.name] = table_coded(path, path.name, own, note, need_text=False)
+            tables[path.name] = table_coded(path, path.name, own, need_text=False)
             continue
         name = str(path) if count > 1 else path.name
-        tables[f"{name} ({sheet})" if sheet else name] = read_other(path, sheet, options, note)
+        tables[f"{name} ({sheet})" if sheet else name] = read_other(path, sheet, options)
     if count == 1:
         return tables
     coded = {
@@ -104,7 +99,9 @@ def read_coders(
         raise DreamcoderError(f"No coded row of {listing(strays)} matches a row of GOLD.")
     if sum(map(len, coded.values())) > len(set[int]().union(*coded.values())):
         return tables
-    note(f"The {count} tables code different dreams, so they are taken together, as one coder's.")
+    log.info(
+        f"The {count} tables code different dreams, so they are taken together, as one coder's."
+    )
     return {listing(tables, 6): [row for table in tables.values() for row in table]}
 
 
@@ -113,7 +110,6 @@ def from_tables(
     gold: Rows,
     coders: Mapping[str, Rows],
     model: ModelFolder | None,
-    note: Note,
     *,
     include_trained: bool = False,
     folds: bool = False,
@@ -123,15 +119,16 @@ def from_tables(
     With `folds`, rows that name another coder are by models that stand for it, and are let in.
     """
     if len(coders) > 1:
-        note(
+        log.info(
             f"The tables share dreams, so with GOLD they are {len(coders) + 1} coders. "
             f"'Agreement among all coders' is of them all; the rest is of {next(iter(coders))}."
         )
     result: list[Predictions] = []
     for source, table in coders.items():
-        say = note if len(coders) == 1 else _prefixed(source, note)
-        found, unmatched = partners(everything, gold, table, say)
-        authors = _authors(list(found.values()), None if result else model, folds, say)
+        name = source if len(coders) > 1 else ""
+        with about(name):
+            found, unmatched = partners(everything, gold, table)
+            authors = _authors(list(found.values()), None if result else model, folds)
         seen = {
             i: gold[i].began_with_a_model and gold[i].coder == row.coder != ""
             for i, row in found.items()
@@ -140,17 +137,14 @@ def from_tables(
             own = [index for index, row in found.items() if row.coder == coder]
             reports = [gold[index] if gold[index].dream.text else found[index] for index in own]
             seen |= dict.fromkeys(compress(own, _seen_by(author, reports)), True)
-        rows = {index: found[index] for index in _leave_out_seen(seen, include_trained, say)}
+        with about(name):
+            rows = {index: found[index] for index in _leave_out_seen(seen, include_trained)}
         trained_on = sum(seen[index] for index in rows)
         result.append(Predictions(gold, rows, [*authors.values()], trained_on, unmatched, source))
     return result
 
 
-def _prefixed(name: str, note: Note) -> Note:
-    return lambda line: note(f"{name}: {line}")
-
-
-def _authors(rows: Rows, model: ModelFolder | None, folds: bool, note: Note) -> dict[str, Manifest]:
+def _authors(rows: Rows, model: ModelFolder | None, folds: bool) -> dict[str, Manifest]:
     """The model behind each name in the `coder` column, where it is known."""
     names = {row.coder for row in rows}
     models = [*shipped_manifests(), *([model.manifest] if model else [])]
@@ -162,7 +156,7 @@ def _authors(rows: Rows, model: ModelFolder | None, folds: bool, note: Note) -> 
             "Their errors hold only if not." if folds else "Name its folder with --model to check."
         )
         named = listing(filter(None, strangers), 3) or "the model"
-        note(f"Can't tell whether {named} was trained on these reports. {fix}")
+        log.info(f"Can't tell whether {named} was trained on these reports. {fix}")
     return authors
 
 
@@ -171,7 +165,7 @@ def _seen_by(model: Manifest, rows: Rows) -> list[bool]:
     return [bool(row.dream.text.strip()) and fingerprint(row.dream.text) in known for row in rows]
 
 
-def _leave_out_seen(rows: Mapping[int, bool], include: bool, note: Note) -> list[int]:
+def _leave_out_seen(rows: Mapping[int, bool], include: bool) -> list[int]:
     """The indices to score, of those in `rows`, which says whether each would flatter the model.
 
     One does if the model was trained on it, or if its human codes are the model's own, checked.
@@ -184,7 +178,7 @@ def _leave_out_seen(rows: Mapping[int, bool], include: bool, note: Note) -> list
             "(annotate --blank --sample N), or use a --protocol, or add --include-trained."
         )
     if any(seen) and not include:
-        note(f"Left out {reports} (--include-trained lets them in).")
+        log.info(f"Left out {reports} (--include-trained lets them in).")
     return [index for index, known in rows.items() if include or not known]
 
 

@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dreamcoder.coders.folder import MANIFEST, ModelFolder
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.coders.store.model_folder import MANIFEST, ModelFolder
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.predictions import Predictions, Rows, RunModel, refuse_seen
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
+from dreamcoder.files.resuming import claim, digest
 from dreamcoder.files.writing import save_coded_table
+from dreamcoder.messages import log, quietly
 from dreamcoder.records import CodedDream
-from dreamcoder.resuming import claim, digest
-from dreamcoder.selection import check_series
-from dreamcoder.text import fingerprint
+from dreamcoder.study.usable_rows import check_series
+from dreamcoder.text.letters import fingerprint
 from dreamcoder.training.settings import Settings
 
 PREDICTIONS = "predictions.jsonl"
@@ -63,7 +64,6 @@ def run_protocol(
     backend: str,
     train: Callable[[list[CodedDream], Path, Settings, ModelFolder | None], ModelFolder],
     run: RunModel,
-    note: Note,
 ) -> Predictions:
     """Only the folds of `series`, if any are named. Finished folds are not run again."""
     k, folder, settings, start = protocol.k, protocol.folder, protocol.settings, protocol.start
@@ -86,7 +86,7 @@ def run_protocol(
         if safe != name:
             safe += "-" + digest(name)[:6]
         path, table = folder / f"fold-{safe}", folder / f"fold-{safe}.jsonl"
-        note(f"Fold {name} ({number} of {len(folds)}){': done before' * table.exists()}.")
+        log.info(f"Fold {name} ({number} of {len(folds)}){': done before' * table.exists()}.")
         if not table.exists():
             if not (path / MANIFEST).exists():
                 tested = {fingerprint(gold[index].dream.text) for index in test}
@@ -94,9 +94,10 @@ def run_protocol(
                 train(others, path, settings.updated(name=path.name), start)
             dreams = [replace(gold[index].dream, columns={}) for index in test]
             save_coded_table(table, run(ModelFolder.open(path), dreams))
-        rows = read_coded([table], ReadOptions(), lambda _: None)
+        with quietly():
+            rows = read_coded([table], ReadOptions())
         predictions |= dict(zip(test, rows, strict=True))
     predictions = dict(sorted(predictions.items()))
     save_coded_table(folder / PREDICTIONS, list(predictions.values()))
-    note(f"The predictions are in {folder / PREDICTIONS}, for --versus.")
+    log.info(f"The predictions are in {folder / PREDICTIONS}, for --versus.")
     return Predictions(gold, predictions)

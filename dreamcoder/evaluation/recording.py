@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from dreamcoder.coders.folder import ModelFolder, PooledError, SeriesError
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.coders.store.model_folder import ModelFolder, PooledError, SeriesError
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.indicators import Difference, error_of
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.predictions import Predictions
 from dreamcoder.evaluation.protocols import Protocol
 from dreamcoder.evaluation.report import Report, Scored
 from dreamcoder.evaluation.scores import MAIN, METRICS, rates, tallies
+from dreamcoder.messages import log, plural
 from dreamcoder.records import CHECKED
 from dreamcoder.scheme.codes import FULL, MERGED
 
@@ -57,7 +58,7 @@ def check_recordable(coders: Sequence[Predictions]) -> None:
         )
 
 
-def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair], note: Note) -> None:
+def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair]) -> None:
     """What was not measured this time stays as it was recorded."""
 
     def errors_of(part: Scored) -> dict[str, SeriesError]:
@@ -95,7 +96,7 @@ def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair], not
         full_scores=old.full_scores | f1(MAIN, in_full, FULL),
         strict_scores=old.strict_scores | f1(strict, pairs, MERGED),
     ).write(model.path)
-    note(
+    log.info(
         f"Recorded in {model.path}: the errors of {plural(len(errors), 'measure')}, "
         f"and the F1 of {', '.join(scores) or 'no category'}."
     )

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from scipy.special import fdtri
 
-from dreamcoder.analysis.comparison import Floats
 from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
+from dreamcoder.statistics.comparison import Floats
 
 #: A coefficient with its 95% interval.
 Coefficient = tuple[float | None, Interval | None]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from dreamcoder import __version__
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.agreement import Agreement, AmongCoders, agreement, among_coders
 from dreamcoder.evaluation.disagreements import Confusion, confusions, disagreements
 from dreamcoder.evaluation.indicators import Indicators, compare_indicators
@@ -14,6 +14,7 @@ from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.predictions import Predictions
 from dreamcoder.evaluation.scores import MAIN, Scores, by_series, mean_of_series, score
 from dreamcoder.evaluation.significance import SignedRank
+from dreamcoder.messages import log, plural
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.scheme.codes import FULL, MERGED
 
@@ -65,7 +66,7 @@ class Report(Scored):
         return named and f"In its recorded evaluation, this model coded these badly: {named}."
 
 
-def build_report(coders: Sequence[Predictions], scheme: str, seed: int, note: Note) -> Report:
+def build_report(coders: Sequence[Predictions], scheme: str, seed: int) -> Report:
     """The first of `coders` is scored."""
 
     def scored(pairs: Sequence[Pair]) -> Scored:
@@ -78,7 +79,7 @@ def build_report(coders: Sequence[Predictions], scheme: str, seed: int, note: No
     overall = scored(pairs := list(first.pairs.values()))
     if not any(entry.dreams for entry in overall.scores.values()):
         raise DreamcoderError("The two sides code different categories, so nothing can be scored.")
-    _tell_unscored(pairs, note)
+    _tell_unscored(pairs)
     groups = by_series(pairs)
     series = {name: scored(own) if len(groups) > 1 else overall for name, own in groups.items()}
     return Report(
@@ -98,10 +99,10 @@ def build_report(coders: Sequence[Predictions], scheme: str, seed: int, note: No
     )
 
 
-def _tell_unscored(pairs: Sequence[Pair], note: Note) -> None:
+def _tell_unscored(pairs: Sequence[Pair]) -> None:
     if empty := sum(not pair.answered for pair in pairs):
-        note(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
+        log.info(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
     gold = {name for pair in pairs for name in pair.gold.codes}
     lacking = gold - {name for pair in pairs for name in pair.predicted.codes}
     if labels := [category.label for name, category in CATEGORIES.items() if name in lacking]:
-        note(f"Not scored, as only GOLD has them: {', '.join(labels)}.")
+        log.info(f"Not scored, as only GOLD has them: {', '.join(labels)}.")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dreamcoder.analysis.comparison import Floats
+from dreamcoder.statistics.comparison import Floats
 
 RESAMPLES = 2000
 Interval = tuple[float, float]

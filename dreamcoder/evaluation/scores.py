@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from dreamcoder.analysis.comparison import Floats
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
 from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
 from dreamcoder.scheme.codes import CLASSES, FULL, MERGED, is_human, merge
+from dreamcoder.statistics.comparison import Floats
 
 
 class Score(msgspec.Struct, omit_defaults=True):

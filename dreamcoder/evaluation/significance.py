@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dreamcoder.analysis.comparison import Floats
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.matching import partners
 from dreamcoder.evaluation.predictions import Predictions, Rows
 from dreamcoder.evaluation.scores import METRICS, rates, tally
+from dreamcoder.messages import about, log
+from dreamcoder.statistics.comparison import Floats
 
 #: With fewer pairs, even a clean sweep has a two-sided p above 0.05.
 FEWEST_PAIRS = 6
@@ -24,12 +25,7 @@ class SignedRank:
 
 
 def signed_rank(
-    everything: Rows,
-    first: Predictions,
-    others: Mapping[str, Rows],
-    scheme: str,
-    pair_by: str,
-    note: Note,
+    everything: Rows, first: Predictions, others: Mapping[str, Rows], scheme: str, pair_by: str
 ) -> dict[str, SignedRank]:
     """Two-sided, on the pooled F1 of each "series" or the F1 of each "dream"."""
     from scipy.stats import wilcoxon
@@ -38,7 +34,8 @@ def signed_rank(
     if more:
         raise DreamcoderError("The tables of --versus share dreams. Name those of one run.")
     ours, gold = list(first.pairs.values()), [first.gold[index] for index in first.rows]
-    found, _ = partners(everything, gold, table, lambda line: note(f"--versus: {line}"))
+    with about("--versus"):
+        found, _ = partners(everything, gold, table)
     second = Predictions(gold, found).pairs
     result: dict[str, SignedRank] = {}
     for metric in METRICS:
@@ -57,5 +54,7 @@ def signed_rank(
         ours_f1, versus_f1 = scores.mean(axis=0).tolist()
         result[metric] = SignedRank(len(scores), ours_f1, versus_f1, p)
     if any(test.pairs < FEWEST_PAIRS for test in result.values()):
-        note(f"With under {FEWEST_PAIRS} pairs the test can't reach p < 0.05. Try --pair-by dream.")
+        log.info(
+            f"With under {FEWEST_PAIRS} pairs the test can't reach p < 0.05. Try --pair-by dream."
+        )
     return result

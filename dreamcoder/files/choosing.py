@@ -7,11 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role
+from dreamcoder.messages import listing, log
 from dreamcoder.records import CHECKED, SKIPPED, CodedDream, Dream, Status, carried_columns
-from dreamcoder.screening import skip_reason
+from dreamcoder.text.screening import skip_reason
 
 T = TypeVar("T")
 
@@ -62,14 +63,12 @@ def holding_reports(dreams: Sequence[Dream], *, screen: bool) -> list[Dream]:
     ]
 
 
-def sample(
-    reports: list[Dream], size: int, seed: int, note: Note, by: Sequence[str] = ()
-) -> list[Dream]:
+def sample(reports: list[Dream], size: int, seed: int, by: Sequence[str] = ()) -> list[Dream]:
     """A sample that is spread evenly over the groups of `by`."""
     if not reports:
         raise DreamcoderError("No row holds a report to sample. Check --text-column.")
     keys = sample_groups(reports, by, "--by")
-    note(f"Drew {min(size, len(reports)):,} of the {len(reports):,} rows that hold a report.")
+    log.info(f"Drew {min(size, len(reports)):,} of the {len(reports):,} rows that hold a report.")
     if not by:
         return draw(reports, size, seed)
     # The groups take turns, so one that runs out leaves its share to the others.
@@ -81,7 +80,7 @@ def sample(
     order = {key: n for n, key in enumerate(random.Random(seed).sample(list(turns), len(turns)))}
     taken = sorted(sorted(turn, key=lambda index: (turn[index], order[keys[index]]))[:size])
     sizes = Counter(keys[index] for index in taken)
-    note(f"By group: {listing(f'{_AND.join(key)} ({n})' for key, n in sizes.items())}.")
+    log.info(f"By group: {listing(f'{_AND.join(key)} ({n})' for key, n in sizes.items())}.")
     marked = {DRAWN_BY: _AND.join(by)}
     return [replace(reports[i], columns={**reports[i].columns, **marked}) for i in taken]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
 from dreamcoder.files.coded.code_columns import holds_codes
 from dreamcoder.files.coded.coded_rows import table_coded
@@ -14,25 +14,21 @@ from dreamcoder.files.layout.dream_rows import rows_as_dreams
 from dreamcoder.files.layout.tables import EXCEL, SPSS, read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.text_inputs import JOURNALS, read_folder, read_text_file
+from dreamcoder.messages import listing, quietly
 from dreamcoder.records import CodedDream, Dream
 
 
-def read_dreams(paths: Sequence[Path], options: ReadOptions, note: Note) -> list[Dream]:
+def read_dreams(paths: Sequence[Path], options: ReadOptions) -> list[Dream]:
     """The reports in the inputs, in order. Any codes in them are ordinary columns."""
     check_options(paths, options)
     alone = len(distinct(paths)) == 1
-    dreams = [dream for path in paths for dream in _dreams(path, options, note, alone=alone)]
+    dreams = [dream for path in paths for dream in _dreams(path, options, alone=alone)]
     check_reports(dreams)
     return dreams
 
 
 def read_coded(
-    paths: Sequence[Path],
-    options: ReadOptions,
-    note: Note,
-    *,
-    need_text: bool = False,
-    adding: bool = False,
+    paths: Sequence[Path], options: ReadOptions, *, need_text: bool = False, adding: bool = False
 ) -> list[CodedDream]:
     """Every row of the inputs with its codes, the skipped and the uncoded ones too.
 
@@ -46,10 +42,10 @@ def read_coded(
             if path.is_dir():
                 raise DreamcoderError(f"{path} is a folder. Name the coded files in it.")
             if path.suffix.lower() == ".xml":
-                coded += _xml(path, options, note)
+                coded += _xml(path, options)
             else:
-                table = read_table(path, options, note, holds_codes)
-                coded += table_coded(table, stem_of(path), options, note, need_text=need_text)
+                table = read_table(path, options, holds_codes)
+                coded += table_coded(table, stem_of(path), options, need_text=need_text)
     if need_text:
         check_reports([row.dream for row in coded])
     return coded
@@ -85,22 +81,23 @@ def distinct(paths: Sequence[Path]) -> Sequence[Path]:
     return paths
 
 
-def _xml(path: Path, options: ReadOptions, note: Note) -> list[CodedDream]:
+def _xml(path: Path, options: ReadOptions) -> list[CodedDream]:
     if options.age_column not in (None, "age", "dreamer_age"):
         raise DreamcoderError(f"For {path}, --dreamer-age is adult, teenager or child.")
-    coded = read_dreambank(path, note, keep_ed=options.paper_conditions)
+    coded = read_dreambank(path, keep_ed=options.paper_conditions)
     if age := options.dreamer_age:
         return [replace(row, dream=replace(row.dream, age=age)) for row in coded]
     return coded
 
 
-def _dreams(path: Path, options: ReadOptions, note: Note, *, alone: bool) -> list[Dream]:
+def _dreams(path: Path, options: ReadOptions, *, alone: bool) -> list[Dream]:
     suffix = path.suffix.lower()
     with opening(path):
         if path.is_dir():
-            return read_folder(path, options, note)
+            return read_folder(path, options)
         if suffix == ".xml":
-            return [row.dream for row in _xml(path, options, lambda _: None)]
+            with quietly():
+                return [row.dream for row in _xml(path, options)]
         if suffix in JOURNALS:
-            return read_text_file(path, options, note, alone=alone)
-        return rows_as_dreams(read_table(path, options, note), stem_of(path), options, note)
+            return read_text_file(path, options, alone=alone)
+        return rows_as_dreams(read_table(path, options), stem_of(path), options)

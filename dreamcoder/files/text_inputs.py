@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from dreamcoder.errors import DreamcoderError, Note, listing, warning
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.front_matter import split_front_matter
 from dreamcoder.files.formats.jsonl import JSON_START
 from dreamcoder.files.formats.plain_text import DATE
@@ -21,23 +22,24 @@ from dreamcoder.files.layout.names import with_role
 from dreamcoder.files.layout.separator import is_table
 from dreamcoder.files.layout.tables import TEXT, text_table
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.messages import filtered, listing, log
 from dreamcoder.records import Dream
-from dreamcoder.text import natural_key
+from dreamcoder.text.letters import natural_key
 
 JOURNALS = (*TEXT, ".docx")
 
 
-def read_text_file(path: Path, options: ReadOptions, note: Note, *, alone: bool) -> list[Dream]:
+def read_text_file(path: Path, options: ReadOptions, *, alone: bool) -> list[Dream]:
     """`alone` says that it is the only input, and so may well hold many reports."""
-    text, name = _text(path, options, note), name_of(path)
+    text, name = _text(path, options), name_of(path)
     if not text.strip():
         raise DreamcoderError(f"{name} is empty. Check that it was saved.")
     if options.text_column or _is_table(text, path, options):
-        return rows_as_dreams(text_table(text, name), stem_of(path), options, note)
-    return _dreams(_journal(name, {"": text}, options, alone), stem_of(path), options, note)
+        return rows_as_dreams(text_table(text, name), stem_of(path), options)
+    return _dreams(_journal(name, {"": text}, options, alone), stem_of(path), options)
 
 
-def read_folder(folder: Path, options: ReadOptions, note: Note) -> list[Dream]:
+def read_folder(folder: Path, options: ReadOptions) -> list[Dream]:
     """Each text file is a report or a journal, and the folder that it lies in is its series."""
     files = [
         path
@@ -49,27 +51,28 @@ def read_folder(folder: Path, options: ReadOptions, note: Note) -> list[Dream]:
         raise DreamcoderError(f"{folder} has no .txt files. Name tables in it one by one.")
     if others := sorted(set(files) - set(paths)):
         names = listing(path.name for path in others)
-        note(warning(f"{folder}: not read, as they are not text files: {names}."))
-    dreams, said = list[Dream](), list[str]()
+        log.warning(f"{folder}: not read, as they are not text files: {names}.")
+    dreams, told = list[Dream](), count()
     journals: dict[Path, dict[str, str]] = {}
     for path in paths:
-        text = _text(path, options, said.append)
+        with filtered(lambda _: next(told) < 3):  # Of files that are not UTF-8.
+            text = _text(path, options)
         if _is_table(text, path, options):
-            dreams += rows_as_dreams(text_table(text, str(path)), stem_of(path), options, note)
+            dreams += rows_as_dreams(text_table(text, str(path)), stem_of(path), options)
         else:
             own = journals.setdefault(path.parent, {})
             own[readable(path.name) if stem_of(path) in own else stem_of(path)] = text
-    for line in said[:3] + [f"Nor are {len(said) - 3:,} more files."] * (len(said) > 3):
-        note(line)
+    if (more := next(told) - 3) > 0:
+        log.info(f"Nor are {more:,} more files.")
     for parent, texts in journals.items():
         table = _journal(str(parent), texts, options, False)
-        dreams += _dreams(table, readable(parent.resolve().name), options, note)
+        dreams += _dreams(table, readable(parent.resolve().name), options)
     return dreams
 
 
-def _text(path: Path, options: ReadOptions, note: Note) -> str:
+def _text(path: Path, options: ReadOptions) -> str:
     is_word = path.suffix.lower() == ".docx"
-    return read_docx(path) if is_word else read_text(path, options.encoding, note)
+    return read_docx(path) if is_word else read_text(path, options.encoding)
 
 
 def _is_table(text: str, path: Path, options: ReadOptions) -> bool:
@@ -124,6 +127,6 @@ def _named_after_files(files: Mapping[str, list[dict[str, str]]]) -> list[dict[s
     return [({"name": names[s]} if several else {}) | r for s, rows in files.items() for r in rows]
 
 
-def _dreams(table: Table, series: str, options: ReadOptions, note: Note) -> list[Dream]:
-    dreams = rows_as_dreams(table, series, replace(options, text_column="text"), note)
+def _dreams(table: Table, series: str, options: ReadOptions) -> list[Dream]:
+    dreams = rows_as_dreams(table, series, replace(options, text_column="text"))
     return [replace(dream, named_after_file=False) for dream in dreams]

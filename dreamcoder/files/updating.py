@@ -20,6 +20,7 @@ from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically
 from dreamcoder.files.own_sheets import derived_titles, titles_for
+from dreamcoder.messages import quietly
 from dreamcoder.records import CHECKED, CodedDream, carried_columns
 from dreamcoder.scheme.categories import OPTIONAL
 from dreamcoder.scheme.notation import NOT_CODED
@@ -77,7 +78,8 @@ def _changes(
 ) -> Iterator[tuple[int, int, object]]:
     """The row, the column from 0 and the new value of each cell that has to change."""
     places = dict(zip(table.header, table.places, strict=True))
-    record = record_columns(table, options, lambda _: None)
+    with quietly():
+        record = record_columns(table, options)
     names = {name: name for name in CONTRACT[3:]} | event_names(carried_columns(rows))
     header = table_header(rows)
     cells = dict(zip(header, zip(*table_rows(rows, header), strict=True), strict=True))

@@ -13,7 +13,7 @@ from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
 from dreamcoder.files.formats.jsonl import write_jsonl
 from dreamcoder.files.output import STDOUT, atomically
 from dreamcoder.records import CodedDream
-from dreamcoder.text import printable
+from dreamcoder.text.letters import printable
 
 CODED_FORMATS = (".xlsx", ".csv", ".jsonl")
 

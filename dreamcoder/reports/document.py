@@ -12,13 +12,13 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from dreamcoder.analysis import plots
-from dreamcoder.analysis.study import Study
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
+from dreamcoder.reports import plots
 from dreamcoder.reports.methods import methods, references
 from dreamcoder.reports.publication import MOST_GROUPS, PaperTable, paper_tables
-from dreamcoder.text import printable
+from dreamcoder.study.study import Study
+from dreamcoder.text.letters import printable
 
 _FONT = "Times New Roman"
 #: In centimetres: A4, and the room that the margins leave.

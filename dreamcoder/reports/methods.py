@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from dreamcoder import __version__
-from dreamcoder.analysis.contrast import LIKE_LENGTH, WITHOUT_COMMON
-from dreamcoder.analysis.length import LONGEST, SHORTEST
-from dreamcoder.analysis.model_error import Model
-from dreamcoder.analysis.study import Study
-from dreamcoder.errors import listing, plural
+from dreamcoder.messages import listing, plural
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS
 from dreamcoder.scheme.codes import MERGED
+from dreamcoder.statistics.length import LONGEST, SHORTEST
+from dreamcoder.statistics.model_error import Model
+from dreamcoder.study.contrast import LIKE_LENGTH, WITHOUT_COMMON
+from dreamcoder.study.study import Study
 
 #: Each work under the words by which the text cites it.
 _WORKS = {

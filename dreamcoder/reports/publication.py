@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dreamcoder.analysis.comparison import value_interval
-from dreamcoder.analysis.contrast import LIKE_LENGTH, WITHOUT_COMMON, adjustment
-from dreamcoder.analysis.measures import FURTHER, Measure, by_section
-from dreamcoder.analysis.model_error import INCONCLUSIVE, UNMEASURED
-from dreamcoder.analysis.printing import p_value, ratio, signed, times
-from dreamcoder.analysis.study import Study, Summary
-from dreamcoder.errors import plural
 from dreamcoder.files.formats.excel_writer import Sheet
 from dreamcoder.files.own_sheets import DERIVED
+from dreamcoder.messages import plural
+from dreamcoder.reports.printing import p_value, ratio, signed, times
+from dreamcoder.statistics.comparison import value_interval
+from dreamcoder.statistics.measures import FURTHER, Measure, by_section
+from dreamcoder.statistics.model_error import INCONCLUSIVE, UNMEASURED
+from dreamcoder.study.contrast import LIKE_LENGTH, WITHOUT_COMMON, adjustment
+from dreamcoder.study.study import Study, Summary
 
 #: The most groups that get a table each.
 MOST_GROUPS = 100

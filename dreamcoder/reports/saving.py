@@ -13,8 +13,8 @@ from dreamcoder.files.writing import CODED_FORMATS, is_workbook, save_coded_tabl
 from dreamcoder.records import CodedDream
 
 if TYPE_CHECKING:
-    from dreamcoder.analysis.study import Study
     from dreamcoder.files.updating import Original
+    from dreamcoder.study.study import Study
 
 
 def check_coded_output(

@@ -7,11 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dreamcoder import __version__
-from dreamcoder.analysis import tables
-from dreamcoder.analysis.corpus import Condition
-from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
-from dreamcoder.analysis.study import Study
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.cast.proposal import NAME_COLUMNS, frequent_names
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.blinding import unblinded
 from dreamcoder.files.choosing import named_columns
 from dreamcoder.files.formats.table import cell_text
@@ -22,15 +19,18 @@ from dreamcoder.files.private_columns import EMAIL, hidden_columns, private_colu
 from dreamcoder.files.reading import distinct, read_coded
 from dreamcoder.files.updating import Original
 from dreamcoder.files.writing import is_workbook, save_table, text_output
+from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream
-from dreamcoder.reports import saving, workbook
+from dreamcoder.reports import saving, tables, workbook
 from dreamcoder.reports.publication import MOST_GROUPS, table_sheet
+from dreamcoder.study.corpus import Condition
+from dreamcoder.study.study import Study
 
 _DOCUMENT = ".docx"
 _FIGURES = (".png", ".svg", ".pdf")
 
 
-def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> list[CodedDream]:
+def read_records(files: Sequence[Path], options: ReadOptions) -> list[CodedDream]:
     """The rows of the files, with a note for each workbook that was corrected since it was made."""
     rows: list[CodedDream] = []
     series, shared = set[str](), set[str]()
@@ -40,7 +40,7 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
                 "There is no coded.xlsx here. Name a coded file, or make one: "
                 "dreamcoder annotate dreams.csv -o coded.xlsx"
             )
-        found = read_coded([path], options, note)
+        found = read_coded([path], options)
         shared |= series & (own := {row.dream.series for row in found})
         if series & own and (twice := _named(rows) & _named(found)):
             raise DreamcoderError(
@@ -54,12 +54,14 @@ def read_records(files: Sequence[Path], options: ReadOptions, note: Note) -> lis
             and options == ReadOptions()
             and workbook.is_stale(path, found)
         ):
-            note(
+            log.info(
                 f"{path}: the Dreams sheet was corrected, and the other sheets no longer agree "
                 "with it. These figures follow the corrections; -o NEW.xlsx rebuilds the sheets."
             )
     if shared:
-        note(f"Found in several files, and counted as one series each: {listing(sorted(shared))}.")
+        log.info(
+            f"Found in several files, and counted as one series each: {listing(sorted(shared))}."
+        )
     return rows
 
 
@@ -69,11 +71,7 @@ def _named(rows: Sequence[CodedDream]) -> set[tuple[str, str, str]]:
 
 
 def read_audit(
-    paths: Sequence[Path],
-    files: Sequence[Path],
-    rows: Sequence[CodedDream],
-    options: ReadOptions,
-    note: Note,
+    paths: Sequence[Path], files: Sequence[Path], rows: Sequence[CodedDream], options: ReadOptions
 ) -> list[CodedDream]:
     """The hand-coded samples of the `rows` of the `files`. Their columns are as `--blank` wrote."""
     if {path.resolve() for path in paths} & {path.resolve() for path in files}:
@@ -84,7 +82,7 @@ def read_audit(
     own = ReadOptions(
         encoding=options.encoding, input_scheme=options.input_scheme, empty_rows=options.empty_rows
     )
-    return unblinded(read_coded(paths, own, note), rows)
+    return unblinded(read_coded(paths, own), rows)
 
 
 def _is_json(path: Path, as_json: bool) -> bool:
@@ -117,16 +115,14 @@ def save_names(path: Path, study: Study, *, as_json: bool) -> None:
     _save_listing(path, NAME_COLUMNS, chosen_names(study, workbook.NAMES_PER_SERIES), as_json)
 
 
-def save_counts(
-    path: Path, study: Study, per: str, keep: Sequence[str], note: Note, *, as_json: bool
-) -> None:
+def save_counts(path: Path, study: Study, per: str, keep: Sequence[str], *, as_json: bool) -> None:
     """The counts per dream or dreamer, without the private columns that `keep` doesn't name."""
     rows = study.corpus.rows
     kept = named_columns(rows, keep)
     private = {n: why for n, why in private_columns(rows, study.dreamers).items() if n not in kept}
     if private:
         named = listing((f"{name} ({why})" for name, why in private.items()), len(private))
-        note(f"Left out as private: {named}. --keep-columns brings any back.")
+        log.info(f"Left out as private: {named}. --keep-columns brings any back.")
     corpus = copy(study.corpus)
     corpus.carried = [name for name in corpus.carried if name not in private]
     header, lines = tables.tidy(replace(study, corpus=corpus), per)
@@ -137,7 +133,7 @@ def save_counts(
         cells = dict.fromkeys(cell_text(line[place]) for line in table)
         from_private = name == "dreamer" and set(study.dreamers) in secret
         if name not in kept and (from_private or any(map(EMAIL.search, cells))):
-            note(f"The private values of '{name}' are replaced by numbers.")
+            log.info(f"The private values of '{name}' are replaced by numbers.")
             numbers = {cell: number for number, cell in enumerate(cells, 1)}
             for line in table:
                 line[place] = numbers[cell_text(line[place])]
@@ -188,7 +184,7 @@ class Outputs:
 
 
 def save_figures(outputs: Outputs, study: Study) -> None:
-    from dreamcoder.analysis import plots
+    from dreamcoder.reports import plots
 
     plots.check_plottable(study)
     plots.save(plots.profile(study, study.summaries, outputs.plot_limit), outputs.figures[0])

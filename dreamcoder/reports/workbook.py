@@ -8,10 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from dreamcoder import __version__
-from dreamcoder.analysis import tables
-from dreamcoder.analysis.names import NAME_COLUMNS, frequent_names
-from dreamcoder.analysis.study import Study
-from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.cast.proposal import NAME_COLUMNS, frequent_names
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.coded.code_columns import event_names
 from dreamcoder.files.coded.coded_table import table_header, table_rows
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, EVIDENCE, label
@@ -23,12 +21,15 @@ from dreamcoder.files.limits import EXCEL_ROWS
 from dreamcoder.files.own_sheets import ABOUT, DERIVED, derived_titles, read_about, titles_for
 from dreamcoder.files.private_columns import hidden_columns
 from dreamcoder.files.updating import Original
-from dreamcoder.plain_words import in_words
+from dreamcoder.messages import listing
 from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, carried_columns
+from dreamcoder.reports import tables
 from dreamcoder.reports.legend import BRING_BACK, legend, status_note, typing_note
 from dreamcoder.reports.methods import SOURCES
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
+from dreamcoder.scheme.plain_words import in_words
+from dreamcoder.study.study import Study
 
 NORMS_NOTE = (
     "The norms are recomputed from DreamBank's codings, and can differ by about a point from "

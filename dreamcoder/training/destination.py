@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from dreamcoder.coders.folder import MANIFEST, SHIPPED, ModelFolder
-from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.coders.store.model_folder import MANIFEST, SHIPPED, ModelFolder
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import listing
 from dreamcoder.training.settings import Stage
 
 _MODEL_FILES = (".json", ".safetensors", ".model", ".jinja")

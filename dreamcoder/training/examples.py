@@ -6,32 +6,33 @@ from dataclasses import replace
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.pipeline import code_dreams
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import log, plural
 from dreamcoder.records import Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
 from dreamcoder.scheme.codes import FULL, NO_SETTING, merge
 from dreamcoder.scheme.pairing import character_likeness, pair_up
-from dreamcoder.text import SpanFinder
+from dreamcoder.text.letters import SpanFinder
 
 #: With this threshold, the tagger also names the words that it would pass over.
 _ANY_CANDIDATE = 0.01
 
 
-def tell_counts(rows: Sequence[CodedDream], note: Note) -> None:
+def tell_counts(rows: Sequence[CodedDream]) -> None:
     codings = [row.coding for row in rows if row.coding]
     counts = [
         plural(sum(len(coding.single(category.name)) for coding in codings), category.noun)
         for category in (CHARACTERS, EMOTIONS)
     ]
-    note(f"Read {plural(len(rows), 'dream')} with {' and '.join(counts)}.")
+    log.info(f"Read {plural(len(rows), 'dream')} with {' and '.join(counts)}.")
     if events := Counter(name for coding in codings for name in coding.codes if name in EVENTS):
-        note(f"Dreams coded for events: {', '.join(f'{n} {c:,}' for n, c in events.items())}.")
+        log.info(f"Dreams coded for events: {', '.join(f'{n} {c:,}' for n, c in events.items())}.")
 
 
 def with_words(
-    rows: Sequence[CodedDream], start: ModelFolder | None, device: str, note: Note
+    rows: Sequence[CodedDream], start: ModelFolder | None, device: str
 ) -> list[CodedDream]:
     """The rows with their codes tied to words, as far as `start` or the default model can."""
     if any(row.coding and row.coding.scheme != FULL for row in rows):
@@ -43,15 +44,15 @@ def with_words(
     if not (wanted := sum(map(untied, rows))):
         return rows
     model = start or ModelFolder.open()
-    note(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
+    log.info(f"Finding the words behind {plural(wanted, 'code')} with {model.manifest.coder}.")
     for reader in model, model.adjusted(thresholds=dict.fromkeys(CATEGORIES, _ANY_CANDIDATE)):
         waiting = [index for index, row in enumerate(rows) if untied(row)]
-        coder = load_coder(reader, note, device=nearest_device(device))
+        coder = load_coder(reader, device=nearest_device(device))
         guesses = code_dreams(coder, [rows[index].dream for index in waiting], screen=False)
         for index, guess in zip(waiting, guesses, strict=True):
             rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
     left = sum(map(untied, rows))
-    note(f"Tied {plural(wanted - left, 'code')} to words; {left:,} could not be tied.")
+    log.info(f"Tied {plural(wanted - left, 'code')} to words; {left:,} could not be tied.")
     if not any(code.evidence for row in rows if row.coding for code in row.coding.items):
         raise DreamcoderError(
             "No code could be tied to words. Add an 'evidence' column, with cells such as "

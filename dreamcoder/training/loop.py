@@ -10,9 +10,9 @@ from typing import Any, Protocol, TypeVar
 import torch
 from tokenizers import Tokenizer
 
-from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.errors import Note
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.files.output import atomically
+from dreamcoder.messages import log
 from dreamcoder.records import CodedDream
 from dreamcoder.training.settings import Settings
 
@@ -58,7 +58,6 @@ def fit(
     rows: Sequence[CodedDream],
     settings: Settings,
     work: Path,
-    note: Note,
     report: StepReport,
 ) -> float:
     """Train in place, from the checkpoint in `work` if it has one. Returns the closing loss.
@@ -71,7 +70,7 @@ def fit(
     starts = [(p, p.detach().clone()) for p in parameters if settings.keep_start]
     losses = _restore(work / CHECKPOINT, parameters, optimizer)
     if losses:
-        note(f"Resuming from step {len(losses)}.")
+        log.info(f"Resuming from step {len(losses)}.")
     steps, saved_at = len(batches), time.monotonic()
     warmup, recent = min(settings.warmup_steps, steps // 5), min(max(steps // 20, 1), 25)
     for step in range(len(losses), steps):

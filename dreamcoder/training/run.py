@@ -13,8 +13,9 @@ from safetensors.torch import save_file
 from transformers import AutoTokenizer, set_seed
 
 from dreamcoder.coders import weights
-from dreamcoder.coders.download import base_folder, fetch
-from dreamcoder.coders.folder import (
+from dreamcoder.coders.kind import kinds_by_target
+from dreamcoder.coders.store.download import base_folder, fetch
+from dreamcoder.coders.store.model_folder import (
     ADAPTER,
     FILES,
     MANIFEST,
@@ -24,12 +25,12 @@ from dreamcoder.coders.folder import (
     file_digest,
     weight_files,
 )
-from dreamcoder.coders.kind import kinds_by_target
 from dreamcoder.coders.tokens import load_tokenizer, word_token
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.resuming import claim
+from dreamcoder.messages import log, plural
 from dreamcoder.records import CodedDream
-from dreamcoder.resuming import claim
-from dreamcoder.text import fingerprint
+from dreamcoder.text.letters import fingerprint
 from dreamcoder.training import int8
 from dreamcoder.training.destination import work_folder
 from dreamcoder.training.examples import tell_counts
@@ -49,15 +50,14 @@ def train_model(
     origin: Path | ModelFolder | None,
     *,
     device: str,
-    note: Note,
     report: StepReport,
 ) -> ModelFolder:
     """Train from `origin`, or else from `settings.base` or a shipped model, and write `output`."""
     settings, start, target = starting_point(settings, origin)
-    note(f"Starting from {start.manifest.coder if start else settings.base}; target: {target}.")
-    processor = weights.torch_device(device, note)
+    log.info(f"Starting from {start.manifest.coder if start else settings.base}; target: {target}.")
+    processor = weights.torch_device(device)
     if settings.int8 and not (processor.type == "cpu" and int8.AVAILABLE):
-        note("int8 training is for CPUs with AVX2; this run uses fp32.")
+        log.info("int8 training is for CPUs with AVX2; this run uses fp32.")
     if start:
         base, revision = start.manifest.base, start.manifest.revision
         source = base_folder(start)
@@ -70,14 +70,14 @@ def train_model(
     kind = kinds_by_target()[target].name
     network = _network(settings, start, source, kind).to(processor).train()
     if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
-        note(f"The adapter that is continued keeps its rank of {rank}.")
+        log.info(f"The adapter that is continued keeps its rank of {rank}.")
         settings = settings.updated(rank=rank)
     if settings.int8 and processor.type == "cpu":
         int8.use_int8(network)
 
-    tell_counts(rows, note)
+    tell_counts(rows)
     module = import_module(f"{__package__}.{kind}.task")
-    rows, work = module.prepare(rows, target, start, device, note), work_folder(output)
+    rows, work = module.prepare(rows, target, start, device), work_folder(output)
     data = [(row.dream.text, row.dream.age, row.coding) for row in rows]
     _claim(work, [settings.recorded(), start.key if start else revision, target, data])
     staged = work / "model"
@@ -85,13 +85,13 @@ def train_model(
     AutoTokenizer.from_pretrained(source).save_pretrained(work / "tokenizer")
     tokenizer = load_tokenizer(work / "tokenizer")
     task: Task[Any] = module.Task(Start(network, tokenizer, settings, target, start), rows)
-    used = _short_enough(rows, task, note)
+    used = _short_enough(rows, task)
     parent = start.manifest if start and start.manifest.target == target else None
     coding = {name: getattr(parent, name) for name in FOR_CODING if parent}
     coding |= {name: value for name, value in settings.recorded().items() if name in FOR_CODING}
     for word in coding.get("biases", ()):  # Refused now, not when the model is first used.
         word_token(tokenizer, word)
-    loss = fit(task, used, settings, work, note, report)
+    loss = fit(task, used, settings, work, report)
     if not math.isfinite(loss):
         shutil.rmtree(work)
         raise DreamcoderError("Training diverged, so no model was written. Lower --rate.")
@@ -146,12 +146,14 @@ def _claim(work: Path, identity: object) -> None:
     )
 
 
-def _short_enough(rows: Sequence[CodedDream], task: Task[Any], note: Note) -> list[CodedDream]:
+def _short_enough(rows: Sequence[CodedDream], task: Task[Any]) -> list[CodedDream]:
     used = [row for row in rows if task.tokens(row) <= MAX_TOKENS]
     if not used:
         raise DreamcoderError(f"Every report is over {MAX_TOKENS:,} tokens. Train on shorter ones.")
     if len(used) < len(rows):
-        note(f"Left out {plural(len(rows) - len(used), 'report')} of over {MAX_TOKENS:,} tokens.")
+        log.info(
+            f"Left out {plural(len(rows) - len(used), 'report')} of over {MAX_TOKENS:,} tokens."
+        )
     return used
 
 

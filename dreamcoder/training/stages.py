@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dreamcoder.coders.folder import ModelFolder
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
+from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream
-from dreamcoder.selection import check_series, human_coded
+from dreamcoder.study.usable_rows import check_series, human_coded
 from dreamcoder.training.destination import stage_folders
 from dreamcoder.training.settings import Settings, Stage, read_recipe
 from dreamcoder.training.variants import PAPER, with_variants
@@ -36,11 +37,7 @@ def choose_stages(
 
 
 def read_examples(
-    stages: Sequence[Stage],
-    data: list[Path],
-    options: ReadOptions,
-    leave_out: Sequence[str],
-    note: Note,
+    stages: Sequence[Stage], data: list[Path], options: ReadOptions, leave_out: Sequence[str]
 ) -> list[Rows]:
     """The rows that each stage learns from. `data` may be the folder of the recipe's files."""
     tables = []
@@ -53,12 +50,11 @@ def read_examples(
             )
         reading = replace(options, paper_conditions=stage.settings.paper_conditions)
         files = [data[0] / str(stage.data)] if in_folder else data
-        tables.append(read_coded(files, reading, note, need_text=True))
+        tables.append(read_coded(files, reading, need_text=True))
     unwanted = check_series([row for rows in tables for row in rows], leave_out)
     return [
         human_coded(
             [row for row in rows if row.dream.series not in unwanted],
-            note,
             paper=stage.settings.paper_conditions,
         )
         for stage, rows in zip(stages, tables, strict=True)
@@ -71,13 +67,12 @@ def run_stages(
     start: Path | ModelFolder | None,
     output: Path,
     train: Train,
-    note: Note,
 ) -> None:
     """Each stage continues the last one's model. Finished ones are not run again."""
     with stage_folders(output, stages, [start, examples]) as folders:
         for stage, rows, folder in zip(stages, examples, folders, strict=True):
             if folder != output and folder.exists():
-                note(f"Stage {stage.name} was finished before.")
+                log.info(f"Stage {stage.name} was finished before.")
                 start = ModelFolder.open(folder)
             else:
                 start = train(rows, folder, stage.settings, start)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dreamcoder.coders.download import PINNED
-from dreamcoder.coders.folder import SHIPPED, ModelFolder
 from dreamcoder.coders.kind import kinds, kinds_by_target
+from dreamcoder.coders.store.download import PINNED
+from dreamcoder.coders.store.model_folder import SHIPPED, ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.training.settings import Settings
 

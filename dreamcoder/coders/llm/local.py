@@ -7,16 +7,16 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from dreamcoder.coders.download import fetch
 from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed, as_plain_text
+from dreamcoder.coders.store.download import fetch
 from dreamcoder.coders.weights import torch_device
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
 
 
 class LocalChat:
-    def __init__(self, name: str, device: str, max_tokens: int, note: Note) -> None:
+    def __init__(self, name: str, device: str, max_tokens: int) -> None:
         self._name, self._max_tokens = name, max_tokens
-        self._device = torch_device(device, note)
+        self._device = torch_device(device)
         self._folder = fetch(name).resolve()
         files = sorted(
             (f.name, f.stat().st_mtime_ns) for f in self._folder.iterdir() if f.is_file()

@@ -8,7 +8,7 @@ from typing import Protocol
 from dreamcoder.coders.seq2seq.paper_formats import PaperFormat
 from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import CodedDream, Coding, Dream
-from dreamcoder.text import for_model
+from dreamcoder.text.letters import for_model
 
 Messages = list[dict[str, str]]
 

@@ -8,7 +8,8 @@ import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
 from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed, build_prompt
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import log
 from dreamcoder.records import Dream
 
 _LOOPBACK = re.compile(r"localhost|127(?:\.\d+){3}|::1")
@@ -50,14 +51,7 @@ def _back_off(state: RetryCallState) -> float:
 
 class ServerChat:
     def __init__(
-        self,
-        name: str,
-        base_url: str,
-        key: str,
-        max_tokens: int,
-        timeout: float,
-        retries: int,
-        note: Note,
+        self, name: str, base_url: str, key: str, max_tokens: int, timeout: float, retries: int
     ) -> None:
         try:
             url = httpx.URL(base_url)
@@ -74,7 +68,7 @@ class ServerChat:
         )
         self.identity = f"{self.host}{self._url.path} {name} {max_tokens}"
         self._request = {"model": name, "temperature": 0, "max_tokens": max_tokens, "stop": STOPS}
-        self._key, self._retries, self._note = key, retries, note
+        self._key, self._retries = key, retries
         self._failures = self._rejections = 0
         # Redirects aren't followed and a local server is never reached through a proxy, so the
         # dreams go only where the user sent them.
@@ -156,7 +150,7 @@ class ServerChat:
         if named[0] == "max_tokens":
             self._request["max_completion_tokens"] = value
         elif named[0] == "temperature":
-            self._note("This model refuses a temperature of 0, so its replies can vary by chance.")
+            log.info("This model refuses a temperature of 0, so its replies can vary by chance.")
         return True
 
     def _redacted(self, text: str) -> str:

@@ -13,10 +13,10 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from dreamcoder.coders.coder import Reading, Readings, Setup
-from dreamcoder.coders.conversion import converted
 from dreamcoder.coders.engine import Engine
 from dreamcoder.coders.seq2seq.formats import target_format
 from dreamcoder.coders.seq2seq.targets import Generation, UnusableOutput
+from dreamcoder.coders.store.conversion import converted
 from dreamcoder.coders.tokens import tokenizer_for
 from dreamcoder.records import Dream
 
@@ -40,7 +40,7 @@ class Seq2SeqCoder:
             from dreamcoder.coders.seq2seq.fp32 import Fp32Model
 
             return Fp32Model(self.setup)
-        folder = converted(self.setup.model, self.setup.note)
+        folder = converted(self.setup.model)
         return Engine(self.setup, folder, "Translator", lambda t: t.translate_batch([[_END]]))
 
     def _ids(self, dream: Dream) -> list[int]:

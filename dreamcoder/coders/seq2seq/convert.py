@@ -5,9 +5,9 @@ from typing import Any
 
 from ctranslate2.converters import TransformersConverter
 
-from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.seq2seq.fp32 import load_for_coding
+from dreamcoder.coders.store.download import base_folder
+from dreamcoder.coders.store.model_folder import ModelFolder
 
 
 def convert(model: ModelFolder, output: Path) -> None:

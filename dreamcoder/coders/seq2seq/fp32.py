@@ -6,9 +6,9 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from dreamcoder.coders.coder import Setup
-from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.seq2seq.targets import Generation
+from dreamcoder.coders.store.download import base_folder
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.coders.weights import load_model, torch_device
 
@@ -27,7 +27,7 @@ def load_for_coding(model: ModelFolder) -> Any:
 
 class Fp32Model:
     def __init__(self, setup: Setup) -> None:
-        self._device = torch_device(setup.device, setup.note)
+        self._device = torch_device(setup.device)
         self._network = load_for_coding(setup.model).to(self._device).eval()
 
     @torch.inference_mode()

@@ -13,7 +13,7 @@ from dreamcoder.coders.coder import Reading
 from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
-from dreamcoder.text import for_model
+from dreamcoder.text.letters import for_model
 
 NO_CHARACTER = "There is no character."
 NO_EMOTION = "There is no emotion."

@@ -5,7 +5,7 @@ from typing import Any
 
 from transformers import pipeline
 
-from dreamcoder.coders.download import fetch
+from dreamcoder.coders.store.download import fetch
 
 NER_MODEL = "dslim/bert-base-NER"
 NER_REVISION = "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"

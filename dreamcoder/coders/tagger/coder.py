@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
 from dreamcoder.coders.coder import Readings, Setup
-from dreamcoder.coders.conversion import converted
 from dreamcoder.coders.engine import Engine
+from dreamcoder.coders.store.conversion import converted
 from dreamcoder.coders.tagger.decoding import Decoder
 from dreamcoder.coders.tagger.heads import Floats, Mark, StoredHeads
 from dreamcoder.coders.tagger.kind import HEADS
@@ -42,7 +42,7 @@ class TaggerCoder:
             from dreamcoder.coders.tagger.fp32 import Fp32Encoder
 
             return Fp32Encoder(self.setup)
-        folder = converted(self.setup.model, self.setup.note)
+        folder = converted(self.setup.model)
         return Engine(self.setup, folder, "Encoder", lambda encoder: _states(encoder, [[1]]))
 
     def tokens(self, dream: Dream) -> int:

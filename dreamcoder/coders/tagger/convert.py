@@ -12,8 +12,8 @@ from ctranslate2 import specs
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from dreamcoder.coders.download import base_folder
-from dreamcoder.coders.folder import ADAPTER, ModelFolder
+from dreamcoder.coders.store.download import base_folder
+from dreamcoder.coders.store.model_folder import ADAPTER, ModelFolder
 from dreamcoder.coders.tagger.heads import Floats
 from dreamcoder.errors import DreamcoderError
 

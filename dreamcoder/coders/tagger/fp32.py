@@ -10,7 +10,7 @@ from dreamcoder.coders.weights import load_model, torch_device
 
 class Fp32Encoder:
     def __init__(self, setup: Setup) -> None:
-        self._device = torch_device(setup.device, setup.note)
+        self._device = torch_device(setup.device)
         self._network = load_model(setup.model, merge=True).to(self._device).eval()
 
     @torch.inference_mode()

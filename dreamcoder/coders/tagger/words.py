@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from dreamcoder.coders.tagger.typing_habits import Speller
 from dreamcoder.records import Dream
-from dreamcoder.text import blank_markup, for_model, without_possessive
+from dreamcoder.text.letters import blank_markup, for_model, without_possessive
 
 #: The words of "Dream of adult:". A party can point at the first two, for `D` and for `Q`.
 PREFIX_WORDS = 4

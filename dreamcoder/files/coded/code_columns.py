@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, read_evidence
 from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 from dreamcoder.files.layout import columns
 from dreamcoder.files.layout.names import find_name, has_role, normal, with_role
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.messages import listing, log, quietly
 from dreamcoder.records import CodedDream, Status, carried_columns
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL, Category
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
@@ -47,11 +48,11 @@ def holds_codes(table: Table, options: ReadOptions) -> int:
     )
 
 
-def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, str]:
+def record_columns(table: Table, options: ReadOptions) -> dict[str, str]:
     """The table's name for each column of the record that it has."""
     given = {"characters": options.characters_column, "emotions": options.emotions_column}
     found = {role: _column(table, role, name) for role, name in given.items()}
-    events = _event_columns(table, list(found.values()), note)
+    events = _event_columns(table, list(found.values()))
     if not any(found.values()) and not events.keys() & EVENTS.keys():
         raise DreamcoderError(
             f"{table.name} has no 'characters' or 'emotions' column (it has "
@@ -60,18 +61,20 @@ def record_columns(table: Table, options: ReadOptions, note: Note) -> dict[str, 
         )
     for role, name in found.items():
         if name is None:
-            note(f"{table.name}: no '{role}' column, so they count as not coded (--{role}-column).")
+            log.info(
+                f"{table.name}: no '{role}' column, so they count as not coded (--{role}-column)."
+            )
         elif name != role:
-            note(f"{table.name}: {role} from '{name}'.")
+            log.info(f"{table.name}: {role} from '{name}'.")
     if renamed := [f"{r} from '{name}'" for r, name in events.items() if normal(name) != normal(r)]:
-        note(f"{table.name}: {', '.join(renamed)}.")
+        log.info(f"{table.name}: {', '.join(renamed)}.")
     if not any(given.values()) and not columns.is_coded_table(table):
         _refuse_overflow(table, list(found.values()))
     found |= {role: find_name(table.header, role) for role in columns.CONTRACT[5:]}
     if found["status"] and not found["scheme"]:
         typed = [cell_text(cell) for cell in table.column(found["status"]) if not is_blank(cell)]
         if typed and not any(Status.read(cell).state for cell in typed):
-            note(f"{table.name}: '{found['status']}' is taken for a column of your own.")
+            log.info(f"{table.name}: '{found['status']}' is taken for a column of your own.")
             found["status"] = None
     if not found["status"]:
         found["confidence"] = None
@@ -84,10 +87,11 @@ def earlier_events(rows: Sequence[CodedDream]) -> list[str]:
         n for n in carried_columns(rows) if has_role(n, *EVENTS) or _namesakes([n], EVENT_EVIDENCE)
     ]
     cells: list[Row] = [(0, [row.dream.columns.get(name) for name in names]) for row in rows]
-    return list(_event_columns(Table("The input", names, cells), [], lambda _: None).values())
+    with quietly():
+        return list(_event_columns(Table("The input", names, cells), []).values())
 
 
-def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[str, str]:
+def _event_columns(table: Table, taken: list[str | None]) -> dict[str, str]:
     names = [name for name in table.header if name not in taken]
     named = {role: max(same) for role in EVENT_COLUMNS if (same := _namesakes(names, role))}
     complete = named.keys() >= set(EVENT_COLUMNS) - set(OPTIONAL)
@@ -122,7 +126,7 @@ def _event_columns(table: Table, taken: list[str | None], note: Note) -> dict[st
         if chosen := coded or ([] if find_name(table.header, "scheme") else empty):
             found[role] = chosen[0]
     if own:
-        note(f"{table.name}: taken for columns of your own, not for codes: {listing(own)}.")
+        log.info(f"{table.name}: taken for columns of your own, not for codes: {listing(own)}.")
     return found
 
 

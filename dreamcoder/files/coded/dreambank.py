@@ -6,11 +6,12 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from dreamcoder.errors import DreamcoderError, Note, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
 from dreamcoder.files.coded.layout_checks import warn_of_slips
 from dreamcoder.files.coded.things import sort_things
 from dreamcoder.files.layout.ages import age_group
+from dreamcoder.messages import listing, log
 from dreamcoder.records import Code, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.scheme.codes import UNIDENTIFIED
@@ -41,7 +42,7 @@ _DREAMS_PER_NORM_DREAMER = 5
 _MISALIGNED = {("norms-f", f"{number:04}") for number in (158, 159, 160, 161, 162, 252, 253)}
 
 
-def read_dreambank(path: Path, note: Note, *, keep_ed: bool = False) -> list[CodedDream]:
+def read_dreambank(path: Path, *, keep_ed: bool = False) -> list[CodedDream]:
     """`keep_ed` takes the characters of `ed` as coded, as the paper does."""
     try:
         root = ElementTree.parse(path).getroot()
@@ -53,16 +54,16 @@ def read_dreambank(path: Path, note: Note, *, keep_ed: bool = False) -> list[Cod
         raise DreamcoderError(f"{path} is damaged XML ({error}). Get a fresh copy.") from error
     collections = [] if root is None else list(root.iter("collection"))
     tags = [tag for tag in _TAGS if any(_has(collection, tag) for collection in collections)]
-    dreams = [d for c in collections for d in _collection(c, tags, path, keep_ed, note)]
+    dreams = [d for c in collections for d in _collection(c, tags, path, keep_ed)]
     if not dreams:
         raise DreamcoderError(
             f"{path} has no dreams in DreamBank's layout (<collection> holding <dream>)."
         )
     limits.check_rows(str(path), len(dreams))
     if absent := [category.label for tag, category in _TAGS.items() if tag not in tags]:
-        note(f"{path}: taken as not coded, since no dream has any: {listing(absent)}.")
+        log.info(f"{path}: taken as not coded, since no dream has any: {listing(absent)}.")
     places = [f"{row.dream.series} {row.dream.id}" for row in dreams]
-    warn_of_slips(str(path), places, dreams, note)
+    warn_of_slips(str(path), places, dreams)
     return dreams
 
 
@@ -76,7 +77,7 @@ def _text(element: Element, tag: str) -> str:
 
 
 def _collection(
-    collection: Element, tags: list[str], path: Path, keep_ed: bool, note: Note
+    collection: Element, tags: list[str], path: Path, keep_ed: bool
 ) -> Iterator[CodedDream]:
     series = _text(collection, "id") or path.stem
     age = age_group(_text(collection, "age")) or "adult"
@@ -84,7 +85,7 @@ def _collection(
     cast = {(char.text or "").strip() for char in collection.iterfind("dream/codings/char")}
     if series == "ed" and cast == {"1FWA"} and not keep_ed:
         tags.remove("char")
-        note("Series ed codes only his late wife, so its characters count as not coded.")
+        log.info("Series ed codes only his late wife, so its characters count as not coded.")
     for row, element in enumerate(collection.iterfind("dream"), 1):
         number = _text(element, "number") or str(row)
         dreamer = ""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from dreamcoder.errors import WARNING, DreamcoderError, Note, listing, plural
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.names import find_name
+from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import OK, CodedDream, Coding
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CHARACTERS
@@ -68,9 +69,7 @@ def refuse_a_row_per_code(name: str, coded: Sequence[CodedDream]) -> None:
             )
 
 
-def warn_of_slips(
-    name: str, places: Sequence[str], coded: Sequence[CodedDream], note: Note
-) -> None:
+def warn_of_slips(name: str, places: Sequence[str], coded: Sequence[CodedDream]) -> None:
     """Codes that can't be, and parties who aren't among the characters. Both are still counted."""
     impossible, absent = [], []
     for place, row in zip(places, coded, strict=True):
@@ -85,10 +84,10 @@ def warn_of_slips(
         if others and CHARACTERS.name in row.coding.codes:
             absent.append(f"{place} ({', '.join(others)})")
     if impossible:
-        note(f"{WARNING}{name} has codes that can't be, which still count: {listing(impossible)}.")
+        log.warning(f"{name} has codes that can't be, which still count: {listing(impossible)}.")
     if absent:
-        note(
-            f"{WARNING}{name} has emotions or events of someone who isn't among the "
+        log.warning(
+            f"{name} has emotions or events of someone who isn't among the "
             f"characters, which still count: {listing(absent)}."
         )
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dreamcoder.errors import WARNING, Note, listing, plural
 from dreamcoder.files.coded.rewording import Fate, Reports, Wording
+from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import OK, REVIEW, Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CHARACTERS
 
@@ -16,7 +16,7 @@ _FEW_PHRASES = 2
 
 
 def without_stale_codes(
-    name: str, numbers: Sequence[int], coded: Sequence[CodedDream], note: Note
+    name: str, numbers: Sequence[int], coded: Sequence[CodedDream]
 ) -> list[CodedDream]:
     """The rows with stale codes set aside, and with no evidence that a report has lost."""
     reports = Reports([row.dream.text for row in coded])
@@ -30,7 +30,7 @@ def without_stale_codes(
         _set_aside(row, own) if index in stale else _tidied(row, own)
         for index, (row, own) in enumerate(zip(coded, fates, strict=True))
     ]
-    _tell(name, numbers, rows, note)
+    _tell(name, numbers, rows)
     return rows
 
 
@@ -130,17 +130,17 @@ def _unfounded(coded: Sequence[CodedDream]) -> set[int]:
     }
 
 
-def _tell(name: str, numbers: Sequence[int], rows: Sequence[CodedDream], note: Note) -> None:
+def _tell(name: str, numbers: Sequence[int], rows: Sequence[CodedDream]) -> None:
     stale = [(number, row) for number, row in zip(numbers, rows, strict=True) if row.stale]
     if waiting := [number for number, row in stale if not row.held]:
-        note(
+        log.info(
             f"{name}: taken as not coded yet, since the codes or the status were not made for the "
             f"report: {plural(len(waiting), 'row')} ({listing(waiting)}). If the reports were "
             "sorted alone, undo that. Else `annotate --only-uncoded` codes them."
         )
     if held := [number for number, row in stale if row.held]:
-        note(
-            f"{WARNING}{name}: a person's codes are kept but not counted, since their evidence is "
+        log.warning(
+            f"{name}: a person's codes are kept but not counted, since their evidence is "
             f"not in the report: {plural(len(held), 'row')} ({listing(held)}). Put the report "
             "back, or clear the evidence if the codes are right, or clear the codes and the "
             "status to have the row coded again."

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dreamcoder.errors import Note
 from dreamcoder.files.formats.table import cell_text
+from dreamcoder.messages import log
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL
 from dreamcoder.scheme.notation import says_none
@@ -15,7 +15,7 @@ _ENOUGH_FOR_COMMON, _ENOUGH_FOR_RARE = 20, 100
 _MODEL_WITHOUT_EVENTS = "dreamcoder-hvdc "
 
 
-def without_untouched(name: str, coded: Sequence[CodedDream], note: Note) -> list[CodedDream]:
+def without_untouched(name: str, coded: Sequence[CodedDream]) -> list[CodedDream]:
     rows, dropped = list(coded), set[str]()
     for group, kinds in untouched(coded):
         dropped |= kinds
@@ -27,7 +27,7 @@ def without_untouched(name: str, coded: Sequence[CodedDream], note: Note) -> lis
                 )
     if dropped:
         labels = ", ".join(c.label for key, c in CATEGORIES.items() if key in dropped)
-        note(
+        log.info(
             f"{name}: taken as not coded, since a coder typed nothing under them in any row: "
             f"{labels}. If the dreams have none, type 'none' in one cell of the column."
         )

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
+from dreamcoder.messages import log
 
 STDIN = Path("-")
 _ADVICE = "Save it as CSV UTF-8 or .xlsx, or name its encoding with --encoding."
@@ -44,7 +45,7 @@ def opening(path: Path) -> Iterator[None]:
         ) from error
 
 
-def read_text(path: Path, encoding: str | None, note: Note) -> str:
+def read_text(path: Path, encoding: str | None) -> str:
     name = name_of(path)
     limits.check_size(name, 0 if path == STDIN else path.stat().st_size, limits.FILE_BYTES)
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if path == STDIN else path.read_bytes()
@@ -61,5 +62,5 @@ def read_text(path: Path, encoding: str | None, note: Note) -> str:
     if text and read.original_encoding != "utf-8":
         taken = str(read.original_encoding).title().replace("Utf", "UTF")
         advice = "If letters come out wrong, name its encoding with --encoding."
-        note(f"{name} is not UTF-8, and is read as {taken}. {advice}")
+        log.info(f"{name} is not UTF-8, and is read as {taken}. {advice}")
     return text

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from dreamcoder.errors import WARNING, Note
 from dreamcoder.files import limits
+from dreamcoder.messages import log
 
 #: A row's number in its file, and its cells.
 Row = tuple[int, Sequence[object]]
@@ -43,7 +43,7 @@ def filled(row: Row) -> list[str]:
 class Table:
     """`name` is the file, with the sheet where there is one, as messages give it.
 
-    `notes` say what was decided in reading it, and `passed` holds the text that is in no cell.
+    `notes` and `doubts` say what was decided in reading it. `passed` is the text in no cell.
     `labels` are a survey's questions, by column. `places` has each column's place in the sheet,
     from 0, and `hidden` names those that Excel hides. A journal's `header_row` is 0.
     """
@@ -60,6 +60,7 @@ class Table:
     header_row: int = 1
     places: list[int] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
     def column(self, name: str) -> list[object]:
         index = self.header.index(name)
@@ -86,13 +87,14 @@ class Table:
             rows += [(number, [*shared, f"{count}-{name}", name, row[name]]) for name in names]
         return replace(self, header=[*kept, *STACKED, " + ".join(names)], rows=rows, places=[])
 
-    def tell(self, note: Note) -> None:
+    def tell(self) -> None:
         """Shows what was passed over and decided."""
         if shown := [line[:300] for line in dict.fromkeys(self.passed)]:
             more = f"; and {len(shown) - _MOST_SHOWN:,} more" if shown[_MOST_SHOWN:] else ""
-            note(f"{self.name}: passed over: {'; '.join(shown[:_MOST_SHOWN])}{more}")
-        for line in list(dict.fromkeys(self.notes))[:_MOST_SHOWN]:
-            note(WARNING * line.startswith(WARNING) + f"{self.name}: {line.removeprefix(WARNING)}")
+            log.info(f"{self.name}: passed over: {'; '.join(shown[:_MOST_SHOWN])}{more}")
+        for say, lines in (log.info, self.notes), (log.warning, self.doubts):
+            for line in list(dict.fromkeys(lines))[:_MOST_SHOWN]:
+                say(f"{self.name}: {line}")
 
 
 def tabulate(name: str, header: Row, rows: Sequence[Row], questions: Sequence[object]) -> Table:

@@ -5,12 +5,13 @@ from itertools import filterfalse, islice
 from math import inf
 from statistics import mean
 
-from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.header import names_content
 from dreamcoder.files.layout.names import find_name, has_role, normal, rank, with_role, words
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.screening import no_report
+from dreamcoder.messages import listing
+from dreamcoder.text.screening import no_report
 
 #: The columns that every coded table begins with.
 CONTRACT = (

@@ -4,16 +4,17 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from dreamcoder.errors import DreamcoderError, Note, plural, warning
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import STACKED, Table, cell_text
 from dreamcoder.files.layout import columns, dreamers
 from dreamcoder.files.layout.ages import age_group
 from dreamcoder.files.layout.names import find_name, has_role, normal
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.messages import plural
 from dreamcoder.records import Dream
 
 
-def rows_as_dreams(table: Table, stem: str, options: ReadOptions, note: Note) -> list[Dream]:
+def rows_as_dreams(table: Table, stem: str, options: ReadOptions) -> list[Dream]:
     """The reports of a table. Any codes in it are ordinary columns."""
     if "," in (wanted := options.text_column or "") and not find_name(table.header, wanted):
         # With a column for each night and no other sign of the dreamer, each row is one.
@@ -21,16 +22,15 @@ def rows_as_dreams(table: Table, stem: str, options: ReadOptions, note: Note) ->
         series, ident = dreamers.series_and_id(table, options, nights[0], nights)
         table, series = table.stacked(nights), options.series_column or series or ident
         options = replace(options, series_column=series or STACKED[0], id_column=STACKED[1])
-        return table_dreams(table, stem, options, note, text=table.header[-1], record=[])
+        return table_dreams(table, stem, options, text=table.header[-1], record=[])
     text = columns.text_column(table, options.text_column, []) if table.rows else None
-    return table_dreams(table, stem, options, note, text=text, record=[])
+    return table_dreams(table, stem, options, text=text, record=[])
 
 
 def table_dreams(
     table: Table,
     stem: str,
     options: ReadOptions,
-    note: Note,
     *,
     text: str | None,
     record: list[str],
@@ -56,7 +56,7 @@ def table_dreams(
             new = carried[name] if has_role(name, role) else f"dreamer_{role}"
             cells[new] = [own if cell_text(own).strip() else said or own for own, said in pairs]
     ages = _ages(table, options, owners, coding=tell_age)
-    table.tell(note)
+    table.tell()
     hidden = frozenset(carried[name] for name in table.hidden if name in carried)
     dream = partial(Dream, numbered=not ident, named_after_file=not series, hidden=hidden)
     rows = zip(names, ids, reports, ages, *cells.values(), strict=True)
@@ -99,6 +99,8 @@ def _ages(table: Table, options: ReadOptions, owners: list[str] | None, coding: 
     said = {"adult": "an adult", "": "an adult, for want of a clear age,"}
     taken = (f"{said.get(a, f'a {a}')} in {plural(n, 'row')}" for a, n in Counter(ages).items())
     line = f"by '{found[0]}', the dreamer is taken as {' and '.join(taken)}."
-    doubt = warning(f"{line} If those aren't their ages, add --dreamer-age adult.")
-    table.notes += [doubt if "child" in ages and not asked else line] if coding else []
+    if coding and "child" in ages and not asked:
+        table.doubts.append(f"{line} If those aren't their ages, add --dreamer-age adult.")
+    elif coding:
+        table.notes.append(line)
     return [age or "adult" for age in ages]

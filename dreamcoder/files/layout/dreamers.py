@@ -6,12 +6,13 @@ import unicodedata
 from collections import Counter
 from itertools import accumulate, groupby, pairwise
 
-from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout import names
 from dreamcoder.files.layout.columns import by_role, is_coded_table, is_released_corpus, named
 from dreamcoder.files.layout.names import has_role, rank, words
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.messages import listing
 
 _CODE = re.compile(rf"(?i)(?=.*\d)(?:[a-z][\w-]*|[\da-f-]{{16,}})|\S+@\S+|(?:{names.PERSON}) \d+")
 _MEASURE = re.compile(r"(?i)-?\d*[.,]\d+|.*%|yes|no|true|false|.{60,}")

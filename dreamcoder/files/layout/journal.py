@@ -2,12 +2,13 @@
 
 import re
 
-from dreamcoder.dialogue import telling
-from dreamcoder.errors import DreamcoderError, listing, warning
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.entry_starts import Entry
 from dreamcoder.files.layout.journal_lines import ID, Line, Sort
 from dreamcoder.files.layout.names import has_role, with_role
+from dreamcoder.messages import listing
+from dreamcoder.text.dialogue import telling
 
 _GOES_ON = re.compile(r"(?i)\W*(?:then|later|next|suddenly|after|and|but|so|he|she|they|it)\b")
 
@@ -32,7 +33,7 @@ def _cells(head: list[Line], body: list[Line], table: Table) -> dict[str, str]:
         x for x in body if x.is_sure or x.marked or x.names_an_entry or x.kind[0] == Sort.RULE
     ]:
         doubt = f"'{listing([left[0].typed])}' is inside a report"
-        table.notes.append(warning(f"{doubt}. If such lines start entries, use --entry-start."))
+        table.doubts.append(f"{doubt}. If such lines start entries, use --entry-start.")
     text, titles = [line.typed for line in body], [line for line in head if line.rest]
     # What follows a date or a number is a title, unless it tells something or is all there is.
     for line in [line for line in titles if not line.marked][-1:]:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from dreamcoder.errors import DreamcoderError, listing
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.excel_reader import hidden_columns, open_workbook, read_grid
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.layout.header import build_table
 from dreamcoder.files.layout.names import find_name
 from dreamcoder.files.own_sheets import is_derived
+from dreamcoder.messages import listing
 
 RECORD_SHEET = "Dreams"
 

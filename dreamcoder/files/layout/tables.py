@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.delimited import unguarded
 from dreamcoder.files.formats.jsonl import JSON_START, read_json
 from dreamcoder.files.formats.source import name_of, opening, read_text
@@ -22,10 +22,7 @@ _JSON = (".jsonl", ".ndjson", ".json")
 
 
 def read_table(
-    path: Path,
-    options: ReadOptions,
-    note: Note = lambda _: None,
-    promise: Callable[[Table, ReadOptions], int] = holds_reports,
+    path: Path, options: ReadOptions, promise: Callable[[Table, ReadOptions], int] = holds_reports
 ) -> Table:
     """`promise` rates how likely each sheet of a workbook is to be the one that is meant."""
     suffix = path.suffix.lower()
@@ -39,7 +36,7 @@ def read_table(
                 f"Can't read {suffix} files such as {path}. Save it as .xlsx, .csv or .txt "
                 "(.tsv, .json, .jsonl, .sav, DreamBank's .xml and journals in .docx are read too)."
             )
-        text = read_text(path, options.encoding, note)
+        text = read_text(path, options.encoding)
     return read_json(text, name_of(path)) if suffix in _JSON else text_table(text, name_of(path))
 
 

@@ -10,9 +10,10 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from dreamcoder.coders.folder import ModelFolder
 from dreamcoder.coders.seq2seq.formats import target_format
-from dreamcoder.errors import DreamcoderError, Note, plural
+from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import log, plural
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
 from dreamcoder.training import int8
@@ -27,7 +28,7 @@ _PACKED_PART = 8
 
 
 def prepare(
-    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str, note: Note
+    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str
 ) -> list[CodedDream]:
     """A written answer has characters and emotions, always both, and nothing else."""
     names = CHARACTERS.name, EMOTIONS.name
@@ -37,12 +38,14 @@ def prepare(
         if row.coding and all(name in row.coding.codes for name in names)
     ]
     if lost := len(rows) - len(kept):
-        note(f"Left out {plural(lost, 'row')} not coded for both characters and emotions.")
+        log.info(f"Left out {plural(lost, 'row')} not coded for both characters and emotions.")
     if target_format(target).has_evidence:
-        tied = with_words(kept, None, device, note)
+        tied = with_words(kept, None, device)
         kept = [row for row in tied if not untied(row)]
         if lost := len(tied) - len(kept):
-            note(f"Left out {plural(lost, 'dream')} with such a code, lest it learn to miss it.")
+            log.info(
+                f"Left out {plural(lost, 'dream')} with such a code, lest it learn to miss it."
+            )
     if not kept:
         raise DreamcoderError("No row is left that has both characters and emotions.")
     return kept

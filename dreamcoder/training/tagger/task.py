@@ -12,12 +12,12 @@ import torch
 from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor
 
-from dreamcoder.coders.folder import ModelFolder
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.coders.tagger.heads import StoredHeads
 from dreamcoder.coders.tagger.kind import HEADS
 from dreamcoder.coders.tagger.layout import Layout
 from dreamcoder.coders.tagger.words import split_words
-from dreamcoder.errors import DreamcoderError, Note
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.scheme.codes import FULL
@@ -37,10 +37,10 @@ _WINDOW = 768
 
 
 def prepare(
-    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str, note: Note
+    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str
 ) -> list[CodedDream]:
     """Where a code has no words, its category teaches only its other codes."""
-    return with_words(rows, start, device, note)
+    return with_words(rows, start, device)
 
 
 class Task:

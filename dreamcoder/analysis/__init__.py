@@ -1,1 +1,0 @@
-"""Indicators, norms, comparisons and plots. Nothing here imports torch."""

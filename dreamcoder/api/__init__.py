@@ -1,0 +1,1 @@
+"""Each workflow once, for the command line, notebooks and the review page."""

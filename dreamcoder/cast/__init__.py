@@ -1,0 +1,1 @@
+"""Who is who: the cast list, its proposal, and applying it."""

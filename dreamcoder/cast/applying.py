@@ -1,0 +1,127 @@
+"""Overriding the model with what the analyst knows: Howard is the husband."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from dreamcoder.cast.cast_list import name_key
+from dreamcoder.cast.relations import DESCRIBING, Relation, relation_in
+from dreamcoder.messages import listing, log, plural
+from dreamcoder.records import CHECKED, Code, CodedDream, Coding
+from dreamcoder.scheme.categories import CHARACTERS
+from dreamcoder.scheme.codes import MERGED, is_human, merge
+
+#: The code for a series and a name. An empty series stands for every series.
+Cast = Mapping[tuple[str, str], str]
+
+# "My friend Howard" names Howard. "Howard's mother" and "my mother and Howard" do not.
+_INTRODUCED = re.compile(rf"(?:my|our) {DESCRIBING}{{1,3}}")
+#: Dead, or changing form: what befalls someone in one dream, which no list can know.
+_IN_THIS_DREAM = "378"
+_ONE_OF_A_KIND = "FMHW"
+
+
+def names_in(evidence: str) -> Iterator[tuple[str, Relation | None]]:
+    """The names that a character's words may be or end in, longest first, as `name_key` has them.
+
+    Each comes with the relation that introduces it, if any.
+    """
+    words = name_key(evidence)
+    yield words, None
+    for space in re.finditer(" ", words):
+        before, relation = words[: space.end()], relation_in(words[: space.end()])
+        bare = relation and evidence[:1].islower() and _INTRODUCED.fullmatch(f"my {before}")
+        if bare or _INTRODUCED.fullmatch(before):
+            yield words[space.end() :], relation
+
+
+def apply_cast(rows: Sequence[CodedDream], cast: Cast) -> list[CodedDream]:
+    """The rows with each listed name given its code. What a person checked or typed stays."""
+    entries = {(series.casefold(), name_key(name)): (series, name) for series, name in cast}
+    known = {"", *(row.dream.series.casefold() for row in rows)}
+    unused = {key: entry for key, entry in entries.items() if key[0] in known}
+    done, result = Counter[str](), list(rows)
+    for index, row in enumerate(rows):
+        listed = {}
+        for i, character in enumerate(row.coding.characters if row.coding else ()):
+            for name, relation in names_in(character.evidence or ""):
+                keys = [k for s in (row.dream.series.casefold(), "") if (k := (s, name)) in entries]
+                if keys and not (relation and relation.rules_out(cast[entries[keys[0]]])):
+                    unused.pop(keys[0], None)
+                    if row.state == CHECKED or character.inherited:
+                        done["kept"] += 1
+                    else:
+                        listed[i] = cast[entries[keys[0]]]
+                    break
+        if row.coding and listed:
+            result[index] = replace(row, coding=_recast(row.coding, listed, done))
+
+    if unknown := {series for series, _ in cast if series.casefold() not in known}:
+        log.info(f"The cast list has series that the input hasn't: {listing(sorted(unknown))}.")
+    if unused:
+        names = (f"{name} ({series})" if series else name for series, name in unused.values())
+        log.info(f"These entries of the cast list matched no character: {listing(names, 60)}.")
+    _tell(done)
+    return result
+
+
+def _tell(done: Counter[str]) -> None:
+    log.info(f"The cast list set the code of {plural(done['set'], 'character')}.")
+    if done["kept"]:
+        log.info(
+            f"It left {plural(done['kept'], 'character')} that a person had checked or corrected."
+        )
+    if done["joined"]:
+        log.info(f"It found {plural(done['joined'], 'character')} coded twice, now counted once.")
+    if done["unclear"]:
+        log.info(
+            f"It couldn't tell who is meant in {plural(done['unclear'], 'emotion or event code')}, "
+            "as two characters had that code, and left them. No indicator depends on it."
+        )
+
+
+def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Coding:
+    """The coding with the `listed` symbols, also where those characters are parties."""
+    before = coding.characters
+    after = list(before)
+    for index, symbol in listed.items():
+        if symbol[0] == "1" and before[index].symbol[0] in _IN_THIS_DREAM:
+            symbol = before[index].symbol[0] + symbol[1:]
+        after[index] = replace(
+            before[index], symbol=merge(symbol) if coding.scheme == MERGED else symbol
+        )
+    done["set"] += len(listed)
+
+    # Once Howard is the husband, he and "my husband" are one.
+    recoded = {after[i].symbol for i in listed if after[i].symbol != before[i].symbol}
+    unique = {s for s in recoded if is_human(s) and s[0] == "1" and s[2] in _ONE_OF_A_KIND}
+    characters: list[Code] = []
+    moved = {}
+    for index, character in enumerate(after):
+        symbols = [known.symbol for known in characters]
+        if character.symbol in unique and character.symbol in symbols:
+            moved[index] = symbols.index(character.symbol)
+            done["joined"] += 1
+        else:
+            moved[index] = len(characters)
+            characters.append(character)
+
+    def member(name: str, link: int | None) -> tuple[str, int | None]:
+        # A table names a party by its code alone, which several characters may have had.
+        meant = (
+            [link] if link is not None else [i for i, c in enumerate(before) if c.symbol == name]
+        )
+        now = {after[i].symbol for i in meant}
+        done["unclear"] += len(now) > 1
+        if len(now) != 1:
+            return name, None
+        return now.pop(), moved[meant[0]] if len(meant) == 1 else None
+
+    def followed(code: Code) -> Code:
+        return code.with_members([[member(*m) for m in party] for party in code.members])
+
+    coding = coding.mapped(followed)
+    return replace(
+        coding, codes={**coding.codes, CHARACTERS.name: tuple(characters)}
+    ).without_doubles()

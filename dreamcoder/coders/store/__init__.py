@@ -1,0 +1,1 @@
+"""Models on disk: folders, manifests, downloads and the cache."""

@@ -1,0 +1,242 @@
+"""The h-profile and the distributions, as figures for a journal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.output import atomically
+from dreamcoder.messages import plural
+from dreamcoder.reports.printing import ratio, signed, times
+from dreamcoder.statistics.comparison import Comparison
+from dreamcoder.statistics.measures import (
+    FREQUENCIES,
+    INDICATORS,
+    Measure,
+    by_section,
+)
+from dreamcoder.study.contrast import LIKE_LENGTH
+from dreamcoder.study.study import Study, Summary
+from dreamcoder.text.letters import printable
+
+#: Okabe and Ito's colours, for colour-blind readers, dark and light in turn for a grey print.
+_COLOURS = ["#0072B2", "#E69F00", "#555555", "#F0E442", "#009E73", "#56B4E9", "#D55E00", "#CC79A7"]
+#: Where there are several groups, each has its shape too.
+_SHAPES = "osD^vPX*"
+_STYLE: Any = {
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "savefig.dpi": 300,
+}
+_DOUBTED: Any = {"hatch": "//////", "facecolor": "white", "linewidth": 0.6}
+_PANELS = {
+    "status": "Status (% of characters)",
+    "gender": "Gender (% of humans)",
+    "identity": "Identity (% of humans)",
+    "age": "Age (% of humans)",
+    "emotion_dreamer": "The dreamer's emotions",
+    "emotion_others": "Others' emotions",
+}
+
+
+def check_plottable(study: Study) -> None:
+    if len(study.summaries) > len(_COLOURS):
+        raise DreamcoderError(
+            f"A figure can show {len(_COLOURS)} groups, and there are {len(study.summaries)}. "
+            "Choose some with --series or --where, or pool them with --by."
+        )
+    if not has_profile(study.summaries):
+        raise DreamcoderError("An h-profile needs a comparison: the norms, or another group.")
+
+
+def _results(summaries: Sequence[Summary], measure: Measure) -> list[Comparison]:
+    found = (c.get(measure.key) for summary in summaries for c in summary.comparisons.values())
+    return [c for c in found if c and (c.h is not None or c.ratio is not None)]
+
+
+def has_profile(summaries: Sequence[Summary]) -> bool:
+    return any(_results(summaries, measure) for measure in INDICATORS)
+
+
+def _offset(index: int, groups: int) -> tuple[float, float]:
+    """Where a group's bar lies within its row, and how thick it is."""
+    thickness = 0.75 / groups
+    return (index - (groups - 1) / 2) * thickness, thickness
+
+
+def _legend(figure: Figure, summaries: Sequence[Summary], shapes: bool = False) -> None:
+    handles: list[Any] = [Patch(color=colour) for colour in _COLOURS[: len(summaries)]]
+    if shapes:
+        marks = (Line2D([], [], marker=s, color="black", mfc="white", ls="", ms=4) for s in _SHAPES)
+        handles = list(zip(handles, marks, strict=False))
+    labels = [
+        f"{printable(s.group.name)[:40]} ({plural(len(s.group.members), 'dream')})"
+        for s in summaries
+    ]
+    columns = min(len(labels), 3 if max(map(len, labels)) < 30 else 2)
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns, frameon=False)
+
+
+def save(figure: Figure, target: Path | IO[bytes]) -> None:
+    with matplotlib.rc_context(_STYLE):
+        if isinstance(target, Path):
+            with atomically(target) as draft:
+                figure.savefig(draft)
+        else:
+            figure.savefig(target, format="png")
+
+
+def profile(study: Study, summaries: Sequence[Summary], limit: float | None = None) -> Figure:
+    """A panel for each reference: a bar for each indicator's h, from -`limit` to `limit`."""
+    shown = [summary for summary in summaries if summary.comparisons]
+    references = [name for name in study.references if any(name in s.comparisons for s in shown)]
+    sections = by_section(m for m in study.indicators if _results(shown, m))
+    lines: list[str | Measure] = []
+    for section, own in sections.items():
+        lines += [section, *own]
+    measures = {row: line for row, line in enumerate(lines) if isinstance(line, Measure)}
+    limit = limit or _reach([c for m in measures.values() for c in _results(shown, m)])
+    deepest = max(sum(name in s.comparisons for s in shown) for name in references)
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure((7, 1.5 + len(lines) * (0.07 + 0.135 * deepest)), layout="constrained")
+        panels = figure.subplots(1, len(references), sharex=True, sharey=True, squeeze=False)[0]
+        for axes, name in zip(panels, references, strict=True):
+            here = [(number, s) for number, s in enumerate(shown) if name in s.comparisons]
+            axes.set(xlim=(-limit, limit), ylim=(len(lines) - 0.4, -0.6), axisbelow=True)
+            for index, (number, summary) in enumerate(here):
+                offset, thickness = _offset(index, len(here))
+                for row, measure in measures.items():
+                    result = summary.comparisons[name].get(measure.key)
+                    look = _DOUBTED if summary.doubted(name, measure.key) else {"linewidth": 0}
+                    look = {"facecolor": _COLOURS[number], "edgecolor": _COLOURS[number], **look}
+                    shape = _SHAPES[number] if len(shown) > 1 else ""
+                    _bar(axes, row + offset, thickness, result, look, shape)
+            for row in set(range(len(lines))) - set(measures):
+                axes.axhspan(row - 0.4, row + 0.4, color="0.93", linewidth=0)
+            axes.axvline(0, color="black", linewidth=0.8)
+            axes.grid(axis="x", color="0.9")
+            axes.xaxis.set_major_locator(MaxNLocator(10 // len(panels), symmetric=True))
+            axes.set_title(f"Against {printable(study.reference_label(name))[:40]}")
+            axes.set_xlabel("Cohen's h, with 95% interval")
+            axes.tick_params(axis="y", length=0, pad=6)
+            axes.spines["left"].set_visible(False)
+        sides = [*shown, study.reference] if study.reference else shown
+        marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
+        results = {row: _results(shown, measure) for row, measure in measures.items()}
+        alike = {row for row, own in results.items() if any(LIKE_LENGTH in c.note for c in own)}
+        labels = [_label(line, marked) + " \u00a7" * (n in alike) for n, line in enumerate(lines)]
+        panels[0].set_yticks(range(len(lines)), labels, size=8)
+        for row, label in enumerate(panels[0].get_yticklabels()):
+            label.set_fontweight("normal" if row in measures else "bold")
+        doubts = (s.doubted(n, m.key) for s in shown for n in s.verdicts for m in measures.values())
+        notes = {
+            "Values are corrected by a hand-coded sample.": any(s.corrected for s in sides),
+            "Hatched, or \u2020: the model's own error could explain it.": any(doubts),
+            "* The model codes this badly, or the sample could not correct it.": bool(marked),
+            "\u00a7 Compared at like length.": bool(alike),
+            "\N{MULTIPLICATION SIGN} An index has no h: it is given as a ratio.": any(
+                m.is_rate for m in measures.values()
+            ),
+        }
+        said = [note for note, applies in notes.items() if applies]
+        pairs = ("   ".join(said[start : start + 2]) for start in range(0, len(said), 2))
+        figure.supxlabel("\n".join(pairs), size=7)
+        _legend(figure, shown, shapes=len(shown) > 1)
+    return figure
+
+
+def _label(line: str | Measure, marked: set[str]) -> str:
+    if isinstance(line, str):
+        return line
+    return line.short_label + " *" * (line.key in marked)
+
+
+def _reach(results: Sequence[Comparison]) -> float:
+    """Room for every bar, and for every interval that isn't far longer than the longest bar."""
+    bars = [c for c in results if c.h is not None]
+    longest = max((abs(c.h or 0) for c in bars), default=0)
+    widest = max((abs(end or 0) for c in bars for end in (c.low, c.high)), default=0)
+    return 1.1 * max(min(widest, 2 * longest), longest, 0.5)
+
+
+def _bar(
+    axes: Axes, y: float, thickness: float, result: Comparison | None, look: Any, shape: str
+) -> None:
+    limit = axes.get_xlim()[1]
+
+    def write(text: str, x: float, side: int) -> None:
+        where: Any = {"ha": "left" if side > 0 else "right", "va": "center_baseline"}
+        ground = {"facecolor": "white", "linewidth": 0, "pad": 0.3}
+        axes.annotate(
+            text, (x, y), (3 * side, 0), textcoords="offset points", size=7, bbox=ground, **where
+        ).set_in_layout(False)
+
+    if result is None or (result.h is None and result.ratio is None):
+        write("n/a", 0, 1)
+        return
+    if result.h is None:
+        bounds = "" if result.high is None else f" [{result.low:.2f}, {ratio(result.high)}]"
+        write(times(result.ratio or 0) + bounds + " \u2020" * ("hatch" in look), 0, 1)
+        if shape:
+            axes.plot(-limit / 25, y, shape, color="black", mfc="white", ms=3, mew=0.6)
+        return
+    axes.barh(y, result.h, thickness, **look)
+    low, high = (result.h if end is None else end for end in (result.low, result.high))
+    axes.hlines(y, low, high, "black", linewidth=0.8)
+    axes.plot(result.h, y, shape or ",", color="black", mfc="white", ms=3, mew=0.6)
+    for end, head in (low, "<"), (high, ">"):
+        if end < -limit if head == "<" else end > limit:
+            axes.plot(max(min(end, limit), -limit), y, head, color="black", ms=3, clip_on=False)
+    # Beyond the interval where there is room for it, and else on the other side of the bar.
+    side = 1 if result.h >= 0 else -1
+    far, near = (high, min(low, 0)) if side > 0 else (low, max(high, 0))
+    text = signed(result.h)
+    if abs(far) < 0.7 * limit:
+        write(text, far, side)
+    else:
+        write(text, near if abs(near) < 0.7 * limit else 0, -side)
+
+
+def distributions(study: Study) -> Figure:
+    """The frequencies of each class, as in the paper's Figures 2 and 3."""
+    shown = list(enumerate(study.summaries))
+    layout: Any = [["status", "identity"], ["gender", "identity"], ["age", "identity"]]
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure((7, 6.5 + 0.6 * len(shown)), layout="constrained")
+        panels = figure.subplot_mosaic(
+            [*layout, ["emotion_dreamer", "emotion_others"]], height_ratios=[8, 4, 4, 5]
+        )
+        for name, axes in panels.items():
+            measures = [
+                m
+                for m in FREQUENCIES
+                if m.key.startswith(f"{name}:") and any(s.values[m.key] for _, s in shown)
+            ]
+            for colour, summary in shown:
+                offset, thickness = _offset(colour, len(shown))
+                for row, measure in enumerate(measures):
+                    found = None if measure.key in summary.weak else summary.values[measure.key]
+                    if found and found.value is not None:
+                        axes.barh(row + offset, found.value, thickness, color=_COLOURS[colour])
+                    else:
+                        axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")
+            axes.set_yticks(range(len(measures)), [measure.label for measure in measures])
+            axes.set(ylim=(max(len(measures), 1) - 0.4, -0.6), xlim=(0, None), axisbelow=True)
+            axes.set_title(_PANELS[name] + ("" if measures else ": not coded"), loc="left")
+            axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            axes.grid(axis="x", color="0.9")
+            axes.tick_params(axis="y", length=0)
+        _legend(figure, study.summaries)
+    return figure

@@ -1,0 +1,185 @@
+"""A study as tables in the terminal."""
+
+import math
+from statistics import median
+
+from dreamcoder.messages import plural
+from dreamcoder.reports.printing import p_value
+from dreamcoder.reports.study_files import chosen_names
+from dreamcoder.reports.terminal import figure, interval, say, show_table
+from dreamcoder.reports.workbook import NORMS_NOTE
+from dreamcoder.statistics.comparison import value_interval
+from dreamcoder.statistics.estimation import rows_needed
+from dreamcoder.statistics.measures import FREQUENCIES, FURTHER, Measure
+from dreamcoder.study.contrast import LIKE_LENGTH, WEAK, adjustment
+from dreamcoder.study.study import Study, Summary
+
+_MOST_LISTED, _MOST_DETAILED, _NAMES = 200, 24, 8
+_CLASSES = {
+    "status": "Status",
+    "gender": "Gender",
+    "identity": "Identity",
+    "age": "Age",
+    "kind": "Not human",
+    "emotion_dreamer": "Dreamer's emotions",
+    "emotion_others": "Others' emotions",
+}
+
+
+def show_study(study: Study) -> None:
+    summaries = study.summaries
+    show_table(
+        "Dreams",
+        ["group", "dreams", "words/dream", "characters/dream", "emotions/dream"],
+        map(_overview, summaries[:_MOST_LISTED]),
+    )
+    indicators = study.indicators
+    for summary in summaries[:_MOST_DETAILED]:
+        _show_frequencies(summary)
+        for reference in summary.comparisons or [""]:
+            _show_indicators(study, summary, indicators, reference)
+            if study.reference and reference:
+                further = [measure for measure in FURTHER if summary.values[measure.key]]
+                _show_indicators(study, summary, further, reference, "rates and single emotions")
+        if summary.corrected:
+            _show_audit(study, summary)
+    series = {
+        study.corpus.rows[s.group.members[0]].dream.series for s in summaries[:_MOST_DETAILED]
+    }
+    if names := [row for row in chosen_names(study, _NAMES) if row[0] in series]:
+        header = ["series", "name", "code", "dreams", "also coded"]
+        title, cells = "Frequent names (--names gives them as a cast list)", [n[:-1] for n in names]
+        settled = [f"{name[1]}, in report {name[-1]}" for name in names if name[-1]]
+        show_table(title, header, cells, left=3, below=settled)
+    if study.references:
+        say("Report the interval and p. p(Holm) corrects p for the number of indicators. The")
+        say("customary test takes every code to be independent, and is there for comparison.")
+        if any(summary.verdicts for summary in summaries):
+            say("The model's error is the h, or ratio, that its miscoding alone could give.")
+        if not study.reference:
+            say(NORMS_NOTE)
+    if len(summaries) > _MOST_DETAILED:
+        say(
+            f"Only the first {_MOST_DETAILED} of {len(summaries):,} groups are shown in full. "
+            "--format csv or -o gives them all.",
+            "bold",
+        )
+
+
+def _overview(summary: Summary) -> list[object]:
+    rates = (summary.values[f"per_dream:{kind}"] for kind in ("characters", "emotions"))
+    return [
+        summary.group.name,
+        f"{len(summary.group.members):,}",
+        figure(summary.words.value, ".0f"),
+        *(figure(rate.value, ".2f") if rate else "not coded" for rate in rates),
+    ]
+
+
+def _show_frequencies(summary: Summary) -> None:
+    corrected = ", corrected" if summary.corrected else ""
+    say(f"{summary.group.name}: frequencies ({summary.scheme} scheme{corrected})", "bold")
+    for name, title in _CLASSES.items():
+        counted = [
+            (m, e)
+            for m in FREQUENCIES
+            if m.key.startswith(f"{name}:") and (e := summary.values[m.key])
+        ]
+        found = sorted(
+            (item for item in counted if item[1].counts[0]), key=lambda i: -i[1].numerator
+        )
+        parts = [f"{m.label} {e.counts[0]:,} ({e.value:.0%})" for m, e in found]
+        say(
+            f"{title + ':':<20}{', '.join(parts) or ('none' if counted else 'not coded')}",
+            indent=20,
+        )
+    say()
+
+
+def _spec(measure: Measure) -> str:
+    return ".2f" if measure.is_rate else ".0%"
+
+
+def _label(measure: Measure) -> str:
+    whose = {"emotion_dreamer": " (dreamer)", "emotion_others": " (others)"}
+    label = measure.label[0].upper() + measure.label[1:]
+    return label + whose.get(measure.key.partition(":")[0], "")
+
+
+def _show_indicators(
+    study: Study, summary: Summary, measures: list[Measure], reference: str, part: str = ""
+) -> None:
+    title = f"{summary.group.name} ({part or plural(len(summary.group.members), 'dream')})"
+    title += ", corrected," * bool(summary.corrected and reference)
+    header = ["indicator", "count", "value"]
+    if reference:
+        title += f" against {study.reference_label(reference)}, with {summary.unit} as units"
+        title += f", paired ({summary.paired:,} in both)" if summary.paired else ""
+        header += ["ref.", "h", "95% interval", "p", "p(Holm)"]
+    else:
+        header.append("95% interval")
+    verdicts = summary.verdicts.get(reference, {})
+    header += ["model's error", "verdict"] if any(m.key in verdicts for m in measures) else []
+    width = len(header)
+    rows, remarks = [], dict[str, list[str]]()
+    for measure in measures:
+        estimate, spec = summary.values[measure.key], _spec(measure)
+        if estimate is None or estimate.value is None:
+            remarks.setdefault(summary.reason(measure), []).append(_label(measure))
+            continue
+        c = summary.comparisons.get(reference, {}).get(measure.key)
+        cautions = summary.cautions(measure)
+        if c and c.note not in ("", LIKE_LENGTH, WEAK if measure.key in summary.weak else ""):
+            cautions = [*cautions, c.note]
+        label = _label(measure) + " *" * bool(cautions)
+        for caution in cautions:
+            remarks.setdefault(caution, []).append(label)
+        row = [label, "{}/{}".format(*estimate.counts), figure(estimate.value, spec)]
+        if not reference:
+            row.append(interval(value_interval(estimate, measure.is_rate), spec))
+        elif c:
+            row.append(figure(c.value, spec))
+            if how := adjustment(c):
+                rows.append(row)
+                row = [f"  {how}", "", figure(c.compared, spec), figure(c.compared_with, spec)]
+            row += [
+                figure(c.h, "+.2f") if c.ratio is None else f"x{c.ratio:.2f}",
+                interval((c.low, c.high), ".2f"),
+                p_value(c.p_resampled),
+                p_value(c.p_holm),
+            ]
+            if verdict := verdicts.get(measure.key):
+                row += [interval((verdict.low, verdict.high), ".2f"), verdict.words]
+        row += ["-"] * (width - len(row))
+        customary = f"{c.z:.1f}, {p_value(c.p)}" if c and c.z is not None else "-"
+        rows.append(row + [customary] * bool(reference))
+    notes = [f"{', '.join(labels)}: {remark}." for remark, labels in remarks.items()]
+    show_table(title, header + ["customary z, p"] * bool(reference), rows, below=notes)
+
+
+def _show_audit(study: Study, summary: Summary) -> None:
+    rows, worths, margin = [], [], f"{100 * study.margin:g}"
+    for measure in summary.corrected:
+        if (estimate := summary.values[measure.key]) and (audit := estimate.correction):
+            more, spec = rows_needed(estimate, measure.is_rate, study.margin), _spec(measure)
+            worths.append(audit.worth)
+            rows.append(
+                [
+                    measure.label,
+                    figure(audit.uncorrected, spec),
+                    figure(estimate.value, spec),
+                    interval(value_interval(estimate, measure.is_rate), spec),
+                    figure(audit.worth, ",.0f"),
+                    f"too few {summary.unit}" if more == math.inf else figure(more, ",.0f"),
+                ]
+            )
+    show_table(
+        f"{summary.group.name}: what {plural(summary.sampled, 'hand-coded report')} bought",
+        ["indicator", "uncorrected", "corrected", "95% interval", "worth", "more rows"],
+        rows,
+        below=[
+            f"With the model, they are as exact as hand-coding {median(worths):,.0f} reports (the "
+            f"median of 'worth'). 'more rows' is about how many more to code for an interval of "
+            f"{margin} points either way; --margin sets another."
+        ],
+    )

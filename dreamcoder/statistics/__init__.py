@@ -1,0 +1,1 @@
+"""From counts to numbers. Nothing here reads a report or a file of the user's."""

@@ -1,0 +1,80 @@
+"""The numerator and denominator of every measure, dream by dream."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from dreamcoder.records import Coding
+from dreamcoder.statistics.measures import (
+    CODED,
+    MEASURES,
+    PLACE,
+    WORDS,
+    Item,
+    Measure,
+    Tally,
+    items,
+)
+
+#: Whole numbers, unless the dreams are weighted.
+Cells = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A row for each dream and a column for each of MEASURES. What is not coded adds nothing."""
+
+    numerators: Cells
+    denominators: Cells
+    coded: NDArray[np.bool_]
+
+    def anywhere(self) -> list[bool]:
+        """For each measure, whether any dream was coded for it."""
+        return list(self.coded.max(axis=0).tolist())
+
+    def take(self, rows: Sequence[int]) -> "Counts":
+        index = np.asarray(rows, dtype=np.intp)
+        return Counts(self.numerators[index], self.denominators[index], self.coded[index])
+
+    def of(self, measures: Sequence[Measure]) -> "Counts":
+        """Only the columns of these."""
+        index = [PLACE[measure.key] for measure in measures]
+        return Counts(self.numerators[:, index], self.denominators[:, index], self.coded[:, index])
+
+
+def adds(found: Iterable[Item], tallies: Sequence[Tally]) -> Cells:
+    """What each item adds to each sum."""
+    return np.array([[k in t and t[k](code) for t in tallies] for k, code in found], np.int32)
+
+
+def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
+    """`words` has the length of each report, where that is wanted too."""
+    places: dict[Item, int] = {(CODED, need): 0 for m in MEASURES for need in m.needs}
+    places = {item: place for place, item in enumerate(places)}
+    categories = len(places)
+    columns, ends = [], [0]
+    for coding in codings:
+        columns += [places.setdefault(item, len(places)) for item in items(coding)]
+        ends.append(len(columns))
+    found = csr_array(
+        (np.ones(len(columns), np.int32), columns, ends), shape=(len(codings), len(places))
+    )
+    has = found[:, :categories].toarray() > 0
+    coded = np.stack(
+        [has[:, [places[CODED, need] for need in m.needs]].all(axis=1) for m in MEASURES], axis=1
+    )
+
+    def sums(tallies: list[Tally]) -> Cells:
+        totals: Cells = (found @ adds(places, tallies)) * coded
+        return totals
+
+    tops, bottoms = sums([m.numerator for m in MEASURES]), sums([m.denominator for m in MEASURES])
+    if words:
+        column = PLACE[WORDS.key]
+        tops[:, column] = words
+        bottoms[:, column] = coded[:, column] = tops[:, column] > 0
+    return Counts(tops, bottoms, coded)

@@ -1,0 +1,92 @@
+"""One group's value of every measure, with its error, and corrected where an audit allows."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dreamcoder.statistics.comparison import (
+    Correction,
+    Estimate,
+    Floats,
+    dispersions,
+    jackknife,
+    widest_interval,
+)
+from dreamcoder.statistics.correction import Indices, correct, unit_sums
+from dreamcoder.statistics.counts import Counts
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """The group's hand-coded rows: their indices within it, their counts, and their weights."""
+
+    indices: Indices
+    counts: Counts
+    weights: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A group's dreams. `owners` numbers each one's unit from 0: its dreamer, or else itself."""
+
+    counts: Counts
+    owners: Indices
+    words: Floats
+    sampled: Sampled | None = None
+
+    def mapped(self, change: Callable[[Counts, Indices], Counts]) -> "Observed":
+        """`change` gets the counts of some rows and their indices: all rows, then the audit's."""
+        audit = self.sampled
+        audit = audit and replace(audit, counts=change(audit.counts, audit.indices))
+        return replace(self, counts=change(self.counts, np.arange(len(self.owners))), sampled=audit)
+
+
+def estimates(dreams: Observed, is_rate: Sequence[bool]) -> tuple[list[Estimate], Floats]:
+    """An estimate for each column, and how far each unit moves it."""
+    counts = dreams.counts
+    tops, bottoms = (unit_sums(c, dreams.owners) for c in (counts.numerators, counts.denominators))
+    whole = bottoms.sum(axis=0)
+    part = np.clip(tops.sum(axis=0), 0, np.where(is_rate, np.inf, whole))
+    divisor = np.where(whole, whole, 1)
+    pulls, freedom = jackknife((tops - bottoms * (part / divisor)) / divisor, bottoms)
+    columns = np.array([part, whole, np.sqrt((pulls**2).sum(axis=0)), freedom]).T.tolist()
+    found = [Estimate(top, bottom, error if df else None, df) for top, bottom, error, df in columns]
+    if sampled := dreams.sampled:
+        hand, weights = sampled.counts, np.array([sampled.weights])
+        draw = Counts(hand.numerators[None], hand.denominators[None], hand.coded[None])
+        new = correct(
+            counts, dreams.owners, sampled.indices[None], draw, weights, np.array(is_rate)
+        )
+        for i in np.flatnonzero(new.usable[0]).tolist():
+            pulls[:, i] = new.pulls[0, :, i]
+            found[i] = Estimate(
+                float(new.numerator[0, i]),
+                float(new.denominator[0, i]),
+                float(new.error[0, i]) if new.error_freedom[0, i] else None,
+                float(new.error_freedom[0, i]),
+                Correction(
+                    found[i].value,
+                    int(new.rows[0, i]),
+                    int(counts.coded[:, i].sum()),
+                    *(float(f[0, i]) for f in (new.dispersion, new.freedom, new.worth)),
+                ),
+            )
+    return found, pulls
+
+
+def rows_needed(estimate: Estimate, is_rate: bool, margin: float) -> float | None:
+    """How many more hand-coded rows would bring the interval within `margin` either way.
+
+    Infinite where coding every report wouldn't, and None where nothing can be said.
+    """
+    if not (audit := estimate.correction) or not (ways := dispersions(estimate, is_rate)):
+        return None
+    sizes = np.arange(audit.rows, audit.reports + 1)
+    unseen = 1 / sizes - 1 / audit.reports
+    left, freedom = audit.dispersion * unseen / (unseen[0] or 1), audit.freedom * sizes / audit.rows
+    ways = [[own, (left, np.minimum(freedom, own[1]))] for own, _ in ways]
+    low, high = widest_interval(estimate.value, ways, is_rate)
+    enough = np.flatnonzero(high - low <= 2 * margin)
+    return int(enough[0]) if len(enough) else math.inf

@@ -1,0 +1,1 @@
+"""Which rows, in which groups, against what, and with which cautions."""

@@ -1,0 +1,165 @@
+"""Choosing rows and parting them into groups."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import listing, log
+from dreamcoder.records import CodedDream
+from dreamcoder.study.corpus import Choice, Condition, Corpus
+from dreamcoder.study.dates import Date
+from dreamcoder.study.usable_rows import check_series, tell_left_out, why_not_coded
+from dreamcoder.text.dialogue import telling
+from dreamcoder.text.letters import count_words, natural_key
+
+EMPTY = "(empty)"
+
+
+@dataclass
+class Group:
+    """`members` are indices into a Corpus. `keys` has the value of each grouping column."""
+
+    name: str
+    members: list[int]
+    keys: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Chosen:
+    """`rows` are the input's rows that the options chose, the uncoded ones too."""
+
+    groups: list[Group]
+    rows: list[CodedDream]
+    left_out: Counter[str]
+
+
+def _length_objection(row: CodedDream, choice: Choice) -> str | None:
+    if choice.min_words is None and choice.max_words is None:
+        return None
+    if not (words := count_words(telling(row.dream.text))):
+        return "with no text to count"
+    if words < (choice.min_words or 0):
+        return f"under {choice.min_words} words"
+    return f"over {choice.max_words} words" if words > (choice.max_words or words) else None
+
+
+def make_groups(corpus: Corpus, choice: Choice) -> Chosen:
+    """The groups of the chosen rows. Says how many rows were left out, and why."""
+    series = check_series(corpus.all_rows, choice.series)
+    rows = [row for row in corpus.all_rows if not series or row.dream.series in series]
+    left_out = Counter(why_not_coded(row) for row in rows if not row.coding)
+    left_out["of other series"] = len(corpus.rows) - sum(bool(row.coding) for row in rows)
+    objections = [
+        _length_objection(row, choice) if match else "not matching --where"
+        for row, match in zip(rows, corpus.matching(choice.where, "--where", rows), strict=True)
+    ]
+    pairs = list(zip(rows, objections, strict=True))
+    left_out.update(objection for row, objection in pairs if objection and row.coding)
+    rows = [row for row, objection in pairs if not objection]
+
+    coded = [row for row in rows if row.coding]
+    indices = {id(row): index for index, row in enumerate(corpus.rows)}
+    keys = dict(_key(corpus, coded, by) for by in choice.by or ["series"])
+    groups: dict[tuple[str | None, ...], list[int]] = {}
+    for row, key in zip(coded, zip(*keys.values(), strict=True), strict=True):
+        groups.setdefault(key, []).append(indices[id(row)])
+    undated = {index for key, members in groups.items() if None in key for index in members}
+    left_out["with no usable date"] = len(undated)
+    found = [
+        Group(" / ".join(map(str, key)), members, dict(zip(keys, map(str, key), strict=True)))
+        for key, members in groups.items()
+        if None not in key
+    ]
+    tell_left_out(+left_out)
+    if not found:
+        raise DreamcoderError("No coded dream is left to count. Check the file and the options.")
+    if choice.by:
+        found.sort(key=lambda group: natural_key(group.name))
+    if choice.blocks:
+        order = [indices[id(row)] for row in _in_order(corpus, coded)]
+        place = {index: number for number, index in enumerate(order)}
+        found = [block for group in found for block in _blocks(group, place, choice.blocks)]
+    return Chosen(found, [r for r in rows if indices.get(id(r)) not in undated], +left_out)
+
+
+def _key(corpus: Corpus, rows: list[CodedDream], by: str) -> tuple[str, Sequence[str | None]]:
+    """A grouping column's name, and its value for each row; None for a row with no date."""
+    name, cells = corpus.read(by, "--by", rows)
+    spelling: dict[str, str] = {}
+    grouped = [
+        spelling.setdefault(cell.casefold(), cell) if cell and name != "series" else cell
+        for cell in cells
+    ]
+    if len(set(grouped)) < len(set(cells)):
+        log.info(f"Values of '{name}' that differ only in letter case count as one group.")
+    return name, [EMPTY if cell == "" else cell for cell in grouped]
+
+
+def _in_order(corpus: Corpus, rows: list[CodedDream]) -> list[CodedDream]:
+    """Each series as it was dreamt, however the table is sorted: by date, and then by id."""
+    rows = sorted(
+        rows, key=lambda r: (natural_key(r.dream.series), natural_key(r.dream.id), r.dream.text)
+    )
+    column = corpus.date_column() if corpus.date_columns() else None
+    dates = corpus.dates(column, rows) if column else [None] * len(rows)
+    log.info(f"The blocks follow {f'the dates in {column!r}, then ' if any(dates) else ''}the ids.")
+    series: dict[str, list[tuple[Date, CodedDream]]] = {}
+    for row, date in zip(rows, dates, strict=True):
+        own = series.setdefault(row.dream.series, [])
+        last = own[-1][0] if own else Date(0)
+        # A dream with no date, or only part of one that fits, stays after the id before it.
+        fits = not date or all(part in (0, other) for part, other in zip(date, last, strict=True))
+        own.append((last if fits or not date else date, row))
+    for name, own in series.items():
+        ids = {row.dream.id for _, row in own}
+        kinds = {re.sub(r"\d+(?:[a-z]$)?|[\W_]", "", id_.casefold()) for id_ in ids}
+        if len({date for date, _ in own}) == 1 and (len(ids) < len(own) or len(kinds) > 1):
+            raise DreamcoderError(
+                f"--blocks can't tell the order of the dreams of series {name}. Name their dates "
+                "with --date-column, or a column that numbers them with --id-column."
+            )
+    return [row for own in series.values() for _, row in sorted(own, key=lambda pair: pair[0])]
+
+
+def _blocks(group: Group, place: dict[int, int], size: int) -> list[Group]:
+    blocks, ordered = [], sorted(group.members, key=place.__getitem__)
+    for start in range(0, len(ordered), size):
+        members = ordered[start : start + size]
+        label = f"{start + 1}-{start + len(members)}"
+        blocks.append(Group(f"{group.name} / {label}", members, group.keys | {"block": label}))
+    return blocks
+
+
+def reference_group(corpus: Corpus, choice: Choice, groups: list[Group], name: str) -> Group:
+    """What --against names: one of the groups, any series, or the rows that meet a condition."""
+    same = [group for group in groups if group.name == name]
+    if same := same or [group for group in groups if group.name.casefold() == name.casefold()]:
+        return same[0]
+    known = dict.fromkeys(row.dream.series for row in corpus.all_rows)
+    if name.casefold() in {series.casefold() for series in known}:
+        # A series is compared under the same conditions, but need not be among those chosen.
+        series, conditions = check_series(corpus.all_rows, [name]), list(choice.where)
+    elif set(name) & set("=<>"):
+        # Emma before against Emma after stays within her series; Emma against controls can't.
+        series = check_series(corpus.all_rows, choice.series)
+        chosen = [row for row in corpus.rows if row.dream.series in series]
+        column, cells = corpus.read(Condition.read(name, "--against").column, "--against", chosen)
+        if column == "series" or len(set(cells)) < 2:
+            series = set()
+        columns = {c: corpus.read(Condition.read(c, "").column, "", [])[0] for c in choice.where}
+        conditions = [*(c for c, own in columns.items() if own != column), name]
+    else:
+        names = dict.fromkeys([*(group.name for group in groups), *known])
+        raise DreamcoderError(f"There is no group or series '{name}'. There are: {listing(names)}.")
+    rows = {i: row for i, row in enumerate(corpus.rows) if not series or row.dream.series in series}
+    matches = corpus.matching(conditions, "--against", list(rows.values()))
+    members = [
+        index
+        for (index, row), match in zip(rows.items(), matches, strict=True)
+        if match and not _length_objection(row, choice)
+    ]
+    if not members:
+        raise DreamcoderError(f"No coded dream of '{name}' is left to compare with.")
+    return Group(name, members)

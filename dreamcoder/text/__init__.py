@@ -1,0 +1,1 @@
+"""A report's words: what a model is shown, screening, and where a phrase stands."""

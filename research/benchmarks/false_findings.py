@@ -1,0 +1,135 @@
+"""How often does `stats` find a difference where there is none? It should be 5% of runs or less.
+
+    python research/benchmarks/false_findings.py --runs 4000
+
+A run is a made-up study. Each dream has a few codes, of which a share is counted. The dreamers'
+own shares are spread by `--spread` in log odds, and the two sides come from the same people.
+A test is a function from a `World` to a p for each run: add it to `TESTS`.
+"""
+
+import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from dreamcoder.statistics.comparison import Estimate, Floats, compare
+from dreamcoder.statistics.counts import Counts
+from dreamcoder.statistics.estimation import Observed, Sampled, estimates
+from dreamcoder.statistics.length import like_length, weighted
+
+#: How many dreams each dreamer has.
+DESIGNS = {
+    "200, 60, 40, 30, 20, 15, 10, 10, 5, 5": [200, 60, 40, 30, 20, 15, 10, 10, 5, 5],
+    "300 and 19 of 10": [300] + [10] * 19,
+    "3 of 100 and 30 of 3": [100] * 3 + [3] * 30,
+    "500 and 5 of 10": [500] + [10] * 5,
+    "5 of 40": [40] * 5,
+    "10 of 20": [20] * 10,
+    "20 of 20": [20] * 20,
+    "100 of 5": [5] * 100,
+}
+AUDITED = 60
+#: This many runs are made at once. They share their reports' lengths and the audit's draw.
+BATCH = 50
+
+
+@dataclass(frozen=True)
+class World:
+    """Its arrays have a row for each dream or dreamer, and a column for each of BATCH runs."""
+
+    rng: np.random.Generator
+    sizes: Sequence[int]
+    share: float
+    spread: float
+
+    @property
+    def owners(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def levels(self) -> Floats:
+        """How far each dream's dreamer is from people in general, in log odds."""
+        return self.rng.normal(0, self.spread, (len(self.sizes), BATCH)).take(self.owners, axis=0)
+
+    def dreams(self, levels: Floats) -> Observed:
+        codes = self.rng.poisson(2.5, levels.shape)
+        hits = self.rng.binomial(codes, expit(logit(self.share) + levels))
+        return Observed(Counts(hits, codes, codes >= 0), self.owners, np.ones(len(levels)))
+
+    def by_a_model(self, true: Observed) -> Observed:
+        """It misses a third of what is counted, more for some dreamers. A sample is right."""
+        counts, size = true.counts, len(true.owners)
+        found = self.rng.binomial(counts.numerators, expit(0.7 + self.levels()))
+        drawn = self.rng.choice(size, AUDITED, replace=False)
+        sampled = Sampled(drawn, counts.take(drawn.tolist()), [size / AUDITED] * AUDITED)
+        return replace(true, counts=replace(counts, numerators=found), sampled=sampled)
+
+    def norms(self) -> Observed:
+        people = replace(self, sizes=[5] * 100)
+        return people.dreams(people.levels())
+
+
+def tested(*sides: Observed, paired: bool = False) -> list[float]:
+    (ours, our_pulls), (theirs, their_pulls) = (estimates(s, [False] * BATCH) for s in sides)
+
+    def p(run: int, one: Estimate, other: Estimate) -> float:
+        pulls = np.stack([our_pulls[:, run], their_pulls[:, run]], 1) if paired else None
+        result = compare(one, other, False, pulls)
+        return 1 if result is None or result.p_resampled is None else result.p_resampled
+
+    return list(map(p, range(BATCH), ours, theirs))
+
+
+def two_groups(world: World, paired: bool = False) -> list[Observed]:
+    """Paired dreamers keep their own level, and each responds to the condition in their own way."""
+    own = world.levels() * paired
+    return [world.dreams(own + world.levels()) for _ in range(2)]
+
+
+def unlike_lengths(world: World) -> list[float]:
+    """Dreams with at least one, where one group's reports are half as long again."""
+    sides = []
+    for middle in 80, 120:
+        own = world.rng.normal(0, 0.2, len(world.sizes))[world.owners]
+        words = np.round(world.rng.lognormal(np.log(middle) + own, 0.4))
+        missed = 1 - expit(logit(world.share) + world.levels())
+        has = world.rng.random(missed.shape) > missed ** (words[:, None] / 100)
+        sides.append(Observed(Counts(has, np.ones(has.shape), has | True), world.owners, words))
+    weights = like_length([s.words for s in sides], [np.ones(len(s.words)) for s in sides])
+    return tested(*map(weighted, sides, weights)) if weights else [1] * BATCH
+
+
+TESTS: dict[str, Callable[[World], list[float]]] = {
+    "a group": lambda w: tested(*two_groups(w)),
+    "the norms": lambda w: tested(w.dreams(w.levels()), w.norms()),
+    "paired": lambda w: tested(*two_groups(w, True), paired=True),
+    "audited": lambda w: tested(*map(w.by_a_model, two_groups(w))),
+    "audited, norms": lambda w: tested(w.by_a_model(w.dreams(w.levels())), w.norms()),
+    "audited, paired": lambda w: tested(*map(w.by_a_model, two_groups(w, True)), paired=True),
+    "unlike lengths": unlike_lengths,
+}
+
+
+def false_findings(test: str, world: World, runs: int) -> float:
+    """The percentage of runs with a p under .05."""
+    p_values = [p for _ in range(runs // BATCH) for p in TESTS[test](world)]
+    return 100 * float(np.mean(np.array(p_values) < 0.05))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--share", type=float, default=0.4)
+    parser.add_argument("--spread", type=float, default=0.4)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    print(f"| dreams of each dreamer | {' | '.join(TESTS)} |\n{'| --- ' * (len(TESTS) + 1)}|")
+    for name, sizes in DESIGNS.items():
+        world = World(np.random.default_rng(given.seed), sizes, given.share, given.spread)
+        rates = (f"{false_findings(test, world, given.runs):.1f}" for test in TESTS)
+        print(f"| {name} | {' | '.join(rates)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
