@@ -8,6 +8,7 @@ from enum import StrEnum
 from itertools import product, zip_longest
 
 from dreamcoder.scheme.categories import CHARACTERS
+from dreamcoder.scheme.character import Character
 from dreamcoder.scheme.codes import FULL, MERGED, SIGNS, UNIDENTIFIED, is_character, merge
 
 
@@ -42,11 +43,30 @@ class Status:
         return f"{self.state}: {self.reason}" if self.reason else self.state.value
 
 
+_EDITED = ", edited by hand"
+#: How the name of each model that comes with dreamcoder begins.
+_SHIPPED = "dreamcoder-"
+
+
+@dataclass(frozen=True, slots=True)
+class CodedBy:
+    """Who gave a row's codes. A model's are `edited` once a person has changed them."""
+
+    name: str = ""
+    is_model: bool = False
+    edited: bool = False
+
+    @classmethod
+    def read(cls, text: str) -> "CodedBy":
+        name = text.removesuffix(_EDITED)
+        return cls(name, name != text or name.startswith(_SHIPPED), name != text)
+
+    def __str__(self) -> str:
+        return self.name + _EDITED if self.edited else self.name
+
+
 #: One of a party, and its index in the coding's characters where that is known.
 Member = tuple[str, int | None]
-
-#: What follows a model's name in the coder's column once a person has changed its codes.
-EDITED = ", edited by hand"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +109,11 @@ class Code:
     links: tuple[tuple[int | None, ...], ...] = ()
     inherited: bool = False
     erased: bool = False
+
+    @property
+    def character(self) -> Character:
+        """For a code of the characters' category: what its symbol says."""
+        return Character.of(self.symbol)
 
     @property
     def own_evidence(self) -> str | None:
@@ -216,40 +241,32 @@ class CodedDream:
     """A dream with its codes. `coding` is None where it was skipped or is not coded yet.
 
     `typed` holds the cells of the record as they were read, so that a rewritten table keeps
-    them. `flaw` says why the codes are known to be unfit for training and scoring. `by_model` says
-    that `coder` is a model, and `edited` that a person has changed its codes. A row is `stale`
+    them. `flaw` says why the codes are known to be unfit for training and scoring. A row is `stale`
     where its cells were made for another report: it has no coding, and a person's is `held`.
     """
 
     dream: Dream
     coding: Coding | None
-    status: str = ""
-    coder: str = ""
+    status: Status = Status()
+    coded_by: CodedBy = CodedBy()
     typed: Mapping[str, object] | None = None
     flaw: str = ""
-    edited: bool = False
-    by_model: bool = False
     stale: bool = False
     held: Coding | None = None
 
     @property
-    def coders(self) -> str:
-        """Everyone who had a hand in the codes, as a table names them."""
-        return self.coder + EDITED if self.edited else self.coder
+    def coder(self) -> str:
+        return self.coded_by.name
 
     @property
     def began_with_a_model(self) -> bool:
         """Whether a model gave the codes, whatever a person has done with them since."""
-        return self.by_model or (self.coding is not None and self.coding.confidence is not None)
+        rated = self.coding is not None and self.coding.confidence is not None
+        return self.coded_by.is_model or rated
 
     @property
     def state(self) -> State:
-        return Status.read(self.status).state
-
-    @property
-    def reason(self) -> str:
-        """Why the row is skipped, or is for review."""
-        return Status.read(self.status).reason
+        return self.status.state
 
     @property
     def is_waiting(self) -> bool:

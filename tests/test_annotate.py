@@ -126,7 +126,7 @@ def test_a_long_report_is_coded_to_its_end(run, monkeypatch):
 def test_an_answer_that_is_cut_off_is_skipped_not_empty(monkeypatch):
     monkeypatch.setattr("dreamcoder.coders.seq2seq.coder.output_limit", lambda _: 4)
     (row,) = code_dreams(load_coder(ModelFolder.open(FIRST_RELEASE)), [Dream("", "", STATION)])
-    assert (row.coding, row.status) == (None, "skipped: unusable model output")
+    assert (row.coding, str(row.status)) == (None, "skipped: unusable model output")
 
 
 def test_a_warm_run_needs_neither_torch_nor_the_hub(run, dreams):

@@ -14,7 +14,13 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.records import Code, CodedDream, Coding, Dream
+from dreamcoder.records import (
+    Code,
+    CodedDream,
+    Coding,
+    Dream,
+    Status,
+)
 from tests.helpers import listen, read_csv, write_csv
 
 HOWARD = {("emma", "Howard"): "1MHA"}
@@ -24,7 +30,9 @@ def row(*characters, text="", status="ok", series="emma", scheme="full", **event
     """Each character is a code and its words, as in the evidence cell."""
     cast = tuple(Code(c[:4], (), c[6:]) for c in characters)
     return CodedDream(
-        Dream(series, "7", text), Coding({"characters": cast, **events}, scheme), status
+        Dream(series, "7", text),
+        Coding({"characters": cast, **events}, scheme),
+        Status.read(status),
     )
 
 

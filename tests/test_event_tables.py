@@ -15,7 +15,16 @@ from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.records import OK, Code, CodedDream, Coding, Dream
+from dreamcoder.records import (
+    CHECKED,
+    OK,
+    Code,
+    CodedBy,
+    CodedDream,
+    Coding,
+    Dream,
+    Status,
+)
 from dreamcoder.reports import workbook
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL
 from dreamcoder.scheme.plain_words import in_words
@@ -36,7 +45,7 @@ CHASE = Coding(
     },
     confidence=0.4,
 )
-ROW = CodedDream(Dream("s", "1", TEXT), CHASE, OK, MODEL)
+ROW = CodedDream(Dream("s", "1", TEXT), CHASE, Status(OK), CodedBy(MODEL))
 
 
 def read(path):
@@ -68,7 +77,7 @@ def test_any_coding_reads_back_with_its_words(tmp_path, suffix, codes):
     row = replace(ROW, dream=Dream("s", "1", "It said a; b: c."), coding=coding)
     save_coded_table(path := tmp_path / f"t{suffix}", [row])
     (back,) = read(path)
-    assert (back.coding, back.edited) == (coding, False)
+    assert (back.coding, back.coded_by.edited) == (coding, False)
 
 
 def test_json_lines_keep_links_offsets_and_confidences(tmp_path):
@@ -178,16 +187,16 @@ def test_a_blank_sheet_says_how_to_type_and_untouched_events_are_not_zero(run, t
 
 def test_an_edited_row_drops_the_old_words_and_names_the_hand(tmp_path):
     save_coded_table(path := tmp_path / "t.csv", [ROW])
-    assert not read(path)[0].edited
+    assert not read(path)[0].coded_by.edited
     (row,) = read(rewritten(path, {"characters": "1ANI; 1FTA", "misfortune": ""}))
-    assert (row.edited, row.coder, row.is_model_guess) == (True, MODEL, True)
+    assert (row.coded_by.edited, row.coder, row.is_model_guess) == (True, MODEL, True)
     workbook.write_coded_workbook(again := tmp_path / "t.xlsx", [row], None, {})
     (cells,) = read_sheet(again)
     assert cells["coder"] == f"{MODEL}, edited by hand"
     assert cells["evidence"] == "1ANI: A dog"
     assert cells["event_evidence"] == "1ANI A6> 1FMA+D: chased; IF: the house; object AR: house"
     assert [c["evidence"] for c in read_sheet(again, "Characters", 1)] == ["A dog", None]
-    assert (read(again)[0].edited, read(again)[0].coder) == (True, MODEL)
+    assert (read(again)[0].coded_by.edited, read(again)[0].coder) == (True, MODEL)
 
 
 def test_codes_that_the_program_changed_are_written_as_changed(tmp_path):
@@ -205,7 +214,7 @@ def test_codes_that_the_program_changed_are_written_as_changed(tmp_path):
 
 def test_the_workbook_tells_events_categories_and_long_reports(tmp_path):
     text = " ".join(f"Then came number {n}." for n in range(400))
-    long = CodedDream(Dream("s", "2", text), Coding({"characters": ()}), "checked")
+    long = CodedDream(Dream("s", "2", text), Coding({"characters": ()}), Status(CHECKED))
     workbook.write_coded_workbook(path := tmp_path / "t.xlsx", [ROW, long], None, {})
     assert [row["in words"] for row in read_sheet(path, "Events", 1)] == [
         "a dog chases my mother and the dreamer",

@@ -9,7 +9,7 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded, read_dreams
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.records import CHECKED, CodedDream
+from dreamcoder.records import CHECKED, CodedDream, Status
 from dreamcoder.text.letters import for_model
 from dreamcoder.text.screening import skip_reason
 from tests.codings import character, coding_of
@@ -39,7 +39,7 @@ def reasons(dreams):
 def as_coded(name, path):
     """Saves the file's reports as a coded table, each with one character."""
     coding = coding_of((character("1FMA"),), ())
-    save_coded_table(path, [CodedDream(dream, coding, CHECKED) for dream in read(name)])
+    save_coded_table(path, [CodedDream(dream, coding, Status(CHECKED)) for dream in read(name)])
     return path
 
 

@@ -9,7 +9,7 @@ import pytest
 from dreamcoder.coders import pieces
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.records import Code, Coding
+from dreamcoder.records import SKIPPED, Code, Coding, Status
 from dreamcoder.scheme.categories import OPTIONAL
 from tests.helpers import ROOT, read_csv, write_csv
 from tests.test_event_tables import ROW, read, rewritten, typed, written
@@ -23,7 +23,7 @@ def test_a_stored_table_opens_with_the_three_not_coded(tmp_path, path):
     rows = read(path)
     assert [row.is_model_guess for row in rows] == [True, True, False]
     assert all(row.coding.codes.keys().isdisjoint(OPTIONAL) for row in rows[:2])
-    assert not any(row.edited for row in rows)
+    assert not any(row.coded_by.edited for row in rows)
     assert written(rows[0]).get("body_parts") == ("BE" if path.stem == "format2" else None)
     assert rows[0].dream.columns["activities"] == "running"
     assert rows[2].dream.columns["objects"] == "NA"
@@ -82,7 +82,7 @@ def test_nature_is_told_from_the_empty_cells_of_r(tmp_path):
     rows = [
         with_objects(Code("NA", (), "dog")),
         with_objects(),
-        replace(ROW, coding=None, status="skipped"),
+        replace(ROW, coding=None, status=Status(SKIPPED)),
     ]
     save_coded_table(path := tmp_path / "t.csv", rows)
     cells = read_csv(path)

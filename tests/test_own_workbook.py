@@ -20,7 +20,7 @@ from dreamcoder.files.coded.code_columns import EVENT_COLUMNS
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.updating import Original
-from dreamcoder.records import Code, CodedDream, Coding
+from dreamcoder.records import CHECKED, OK, Code, CodedBy, CodedDream, Coding, Status
 from dreamcoder.scheme.categories import OPTIONAL
 from tests.helpers import CAFE, SAMPLES, SNOW, STATION, read_sheet, write_csv, write_xlsx
 
@@ -147,7 +147,7 @@ def test_a_labs_own_sheet_gains_columns_inside_its_excel_table(run):
 def test_one_row_is_saved_and_no_other_part_changes(workbook):
     before, original = parts(workbook), Original(workbook, ReadOptions())
     rows = read_coded([workbook], ReadOptions())
-    original.write(workbook, [replace(rows[0], status="checked"), rows[1]])
+    original.write(workbook, [replace(rows[0], status=Status(CHECKED)), rows[1]])
     assert [row["status"] for row in read_sheet(workbook, header_row=1)] == ["checked"] * 2
     changed = {name for name, part in parts(workbook).items() if part != before[name]}
     assert {name for name in changed if re.search("sheet\\d.xml$|chart|comment|drawing", name)} == {
@@ -167,7 +167,7 @@ def test_a_workbook_from_before_the_optional_categories_gains_them(run):
     coding = Coding(
         {"characters": (), "objects": (Code("RG", evidence="a field"),)}, confidence=0.5
     )
-    original.write(path, [first, CodedDream(new.dream, coding, "ok", MODEL)])
+    original.write(path, [first, CodedDream(new.dream, coding, Status(OK), CodedBy(MODEL))])
     first, new = read_coded([path], ReadOptions())
     assert ("objects" in first.coding.codes, new.coding) == (False, coding)
 

@@ -15,7 +15,14 @@ from dreamcoder.evaluation.reliability import alpha, icc, kappa, presence_kappa
 from dreamcoder.evaluation.scores import MAIN, PAPER_METRICS, score, tally
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from dreamcoder.records import Code, CodedDream, Coding, Dream
+from dreamcoder.records import (
+    SKIPPED,
+    Code,
+    CodedDream,
+    Coding,
+    Dream,
+    Status,
+)
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.study.usable_rows import human_coded
 
@@ -76,7 +83,7 @@ def test_a_category_is_scored_only_on_the_dreams_that_both_sides_coded_for_it():
 def test_full_codes_stand_beside_merged_ones_where_both_sides_have_them():
     gold = CodedDream(DREAM, coding(characters=["1FMA"], emotions=["AN 1FMA"], failure=[" D"]))
     guess = {"characters": ["1FKA"], "emotions": ["AN 1FKA"], "failure": []}
-    skipped = CodedDream(DREAM, None, "skipped")
+    skipped = CodedDream(DREAM, None, Status(SKIPPED))
     pairs = make_pairs([gold] * 2, [CodedDream(DREAM, coding(**guess)), skipped])
     assert [counts(pairs, m)[0] for m in ("character", "character_full", "emotion_full")] == [
         1,

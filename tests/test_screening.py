@@ -79,7 +79,10 @@ def test_the_coder_sees_only_the_dreamers_words_and_may_see_what_is_screened_out
     (man,) = told.coding.characters
     assert (told.dream.text, man.symbol, told.coding.codes["emotions"]) == (texts[0], "1MOA", ())
     assert texts[0].startswith(man.evidence, man.start)
-    assert [row.status for row in skipped] == [*["skipped: no recall"] * 2, "skipped: no words"]
+    assert [str(row.status) for row in skipped] == [
+        *["skipped: no recall"] * 2,
+        "skipped: no words",
+    ]
     unscreened = code_dreams(coder, dreams, screen=False)
     assert [bool(row.coding) for row in unscreened] == [True, True, True, False]
     assert not unscreened[1].coding.characters

@@ -8,7 +8,15 @@ import pytest
 from dreamcoder.coders import pieces
 from dreamcoder.coders.identity import without_repeats
 from dreamcoder.files.writing import save_coded_table
-from dreamcoder.records import OK, Code, CodedDream, Coding, Dream
+from dreamcoder.records import (
+    OK,
+    Code,
+    CodedBy,
+    CodedDream,
+    Coding,
+    Dream,
+    Status,
+)
 from dreamcoder.study.usable_rows import with_models
 from tests.helpers import CAFE, SNOW, STATION, listen, read_csv, write_csv
 from tests.test_event_tables import MODEL, read, written
@@ -30,7 +38,9 @@ def by_the_model(number, text, evidence):
         "emotions": tuple(code for code in codes if code.parties),
         "settings": (Code("OG", (), "Lisbon") if "Lisbon" in text else Code("NS", (), ""),),
     }
-    return CodedDream(Dream("s", str(number), text), Coding(found, confidence=0.9), OK, MODEL)
+    return CodedDream(
+        Dream("s", str(number), text), Coding(found, confidence=0.9), Status(OK), CodedBy(MODEL)
+    )
 
 
 ROWS = [by_the_model(number, *dream) for number, dream in enumerate(DREAMS.items())]
@@ -122,7 +132,7 @@ def test_a_new_name_or_a_mended_typo_keeps_the_codes_and_leaves_no_trace(
         save_coded_table(path := tmp_path / f"again{suffix}", rows)
         rows = read(path)
         assert list(map(written, rows)) == list(map(written, ROWS))
-        assert not rows[number].edited
+        assert not rows[number].coded_by.edited
         saved = path.read_text(encoding="utf-8").replace(text, "")
         assert not any(old in saved for old in changes)
 
@@ -175,7 +185,7 @@ def test_a_person_is_no_model_whatever_their_name(edited, coder):
 
 
 def test_a_model_is_known_without_the_confidence_column(tmp_path):
-    shipped = replace(ROWS[3], coder="dreamcoder-hvdc 01701043")
+    shipped = replace(ROWS[3], coded_by=CodedBy("dreamcoder-hvdc 01701043"))
     save_coded_table(path := tmp_path / "t.csv", [ROWS[0], shipped])
     rows = [{k: cell for k, cell in row.items() if k != "confidence"} for row in read_csv(path)]
     write_csv(path, [rows[0], *(row.values() for row in rows)])

@@ -252,7 +252,7 @@ def _show_first(results: list[CodedDream]) -> None:
 
 
 def _close(results: list[CodedDream], kept: int, output: Path | None) -> None:
-    skipped = Counter(row.reason for row in results if row.state == SKIPPED)
+    skipped = Counter(row.status.reason for row in results if row.state == SKIPPED)
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
     line = (
         f"{len(results) - skipped.total():,} coded "

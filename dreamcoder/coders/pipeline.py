@@ -11,7 +11,7 @@ from dreamcoder.coders.coder import Coder, Reading, Readings
 from dreamcoder.coders.store.model_folder import Manifest
 from dreamcoder.files.resuming import SavedAnswers
 from dreamcoder.messages import log
-from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedDream, Dream
+from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedBy, CodedDream, Dream, Status
 from dreamcoder.text.dialogue import telling
 from dreamcoder.text.screening import skip_reason
 
@@ -131,8 +131,9 @@ def _resumed(coder: Coder, batches: list[list[Dream]], saved: _Saved) -> Reading
 
 def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
     readings = [(part.offset, part.reading) for part in parts if part.reading]
+    coder = CodedBy(model.coder, is_model=True)
     if reason or len(readings) < len(parts):
-        return CodedDream(dream, None, f"{SKIPPED}: {reason or UNUSABLE}", model.coder)
+        return CodedDream(dream, None, Status(SKIPPED, reason or UNUSABLE), coder)
     coding = pieces.join([(offset, reading.coding) for offset, reading in readings])
     if any(part.dream.text not in dream.text for part in parts):
         coding = coding.mapped(partial(_as_written, dream.text))
@@ -141,8 +142,8 @@ def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | No
         doubts.insert(0, f"coded in {len(parts)} pieces")
     if round(coding.confidence or 0, 3) < model.review_below:
         doubts.append("low confidence")
-    status = f"{REVIEW}: {', '.join(doubts)}" if doubts else OK
-    return CodedDream(dream, coding, status, model.coder)
+    status = Status(REVIEW if doubts else OK, ", ".join(doubts))
+    return CodedDream(dream, coding, status, coder)
 
 
 def _as_written(text: str, code: Code) -> Code:

@@ -45,7 +45,7 @@ class Predictions:
     @property
     def name(self) -> str:
         return (
-            listing(dict.fromkeys(r.coders for r in self.rows.values() if r.coder), 6)
+            listing(dict.fromkeys(str(r.coded_by) for r in self.rows.values() if r.coder), 6)
             or self.source
         )
 

@@ -51,7 +51,9 @@ def check_recordable(coders: Sequence[Predictions]) -> None:
             "Name each fold once."
         )
     rows = coders[0].rows.values()
-    if checked := sum(row.edited or (row.state == CHECKED and bool(row.coder)) for row in rows):
+    if checked := sum(
+        row.coded_by.edited or (row.state == CHECKED and bool(row.coder)) for row in rows
+    ):
         raise DreamcoderError(
             f"A person has checked or edited {plural(checked, 'row')}, which would hide "
             "the model's errors. Name a table as the model wrote it."

@@ -222,7 +222,7 @@ def save_study(
     else:
         about["Statistics of"] = ", ".join(file.name for file in files)
     about |= {
-        "Coders": listing(dict.fromkeys(row.coders for row in rows if row.coder)),
+        "Coders": listing(dict.fromkeys(str(row.coded_by) for row in rows if row.coder)),
         "Options": "; ".join(f"{k} = {cell_text(v)}" for k, v in settings.items() if v is not None),
         **{f"Warning {number}": line for number, line in enumerate(warnings, 1)},
     }

@@ -194,7 +194,7 @@ def _record(coded: Sequence[CodedDream], with_events: bool, optional: bool = Tru
 def _skipped(coded: Sequence[CodedDream]) -> list[Sheet]:
     """A sheet, if one is needed, of the skipped rows. The longest is likeliest to be a dream."""
     rows = [
-        [row.dream.series, row.dream.id, row.dream.text, row.status]
+        [row.dream.series, row.dream.id, row.dream.text, str(row.status)]
         for row in sorted(coded, key=lambda row: -len(row.dream.text))
         if row.state == SKIPPED
     ]
@@ -228,7 +228,7 @@ def _codes_sheet(
     rows = [
         [
             *(row.dream.series, row.dream.id, *cells(category, code, row.coding)),
-            *(code.own_evidence, code.confidence and round(code.confidence, 3), row.status),
+            *(code.own_evidence, code.confidence and round(code.confidence, 3), str(row.status)),
         ]
         for row in coded
         if row.coding

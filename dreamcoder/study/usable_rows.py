@@ -16,12 +16,15 @@ PAPER_CHARACTERS = 8
 def why_not_coded(row: CodedDream) -> str:
     if row.stale:
         return "not coded for the report that is there now"
-    return row.status if row.state == SKIPPED else "not coded yet"
+    return str(row.status) if row.state == SKIPPED else "not coded yet"
 
 
 def with_models(rows: Sequence[CodedDream], coders: Collection[str]) -> list[CodedDream]:
     """The rows, with those of these models known as a model's though they have no confidence."""
-    return [replace(row, by_model=True) if row.coder in coders else row for row in rows]
+    return [
+        replace(row, coded_by=replace(row.coded_by, is_model=True)) if row.coder in coders else row
+        for row in rows
+    ]
 
 
 def tell_left_out(reasons: Counter[str]) -> None:

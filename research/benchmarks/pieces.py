@@ -20,10 +20,10 @@ from dreamcoder.files.reading import read_coded
 def main() -> None:
     gold, guesses = (read_coded([Path(p)], ReadOptions()) for p in sys.argv[1:3])
     found, _ = partners(gold, gold, guesses)
-    whole = {place: row for place, row in found.items() if "pieces" not in row.status}
+    whole = {place: row for place, row in found.items() if "pieces" not in row.status.reason}
     coder = load_coder(ModelFolder.open(sys.argv[3]).adjusted(window=128))
     cut = dict(zip(whole, code_dreams(coder, [gold[place].dream for place in whole]), strict=True))
-    places = [place for place, row in cut.items() if "pieces" in row.status]
+    places = [place for place, row in cut.items() if "pieces" in row.status.reason]
     print(f"{len(places)} of {len(whole)} reports were cut.")
     for name, rows in ("whole", whole), ("in pieces", cut):
         scores = score([make_pair(gold[p], rows[p]) for p in places], "merged", 0).scores

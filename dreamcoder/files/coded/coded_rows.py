@@ -41,7 +41,7 @@ def table_coded(
     for dream, (number, cells) in zip(dreams, table.rows, strict=True):
         row = reader.read(dream, number, {role: cells[index] for role, index in places.items()})
         if screen and checks.is_empty(row.coding) and (reason := no_report(dream.text)):
-            row = replace(row, coding=None, status=str(Status(SKIPPED, reason)))
+            row = replace(row, coding=None, status=Status(SKIPPED, reason))
         coded.append(row)
     numbers = [number for number, _ in table.rows]
     reports = text and (need_text or options.text_column or has_role(text, "text"))

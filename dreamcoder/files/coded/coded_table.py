@@ -55,7 +55,7 @@ def _still_holds(name: str, cell: object, coding: Coding | None) -> bool:
 
 def _record(row: CodedDream) -> dict[str, object]:
     dream, coding = row.dream, row.coding or row.held
-    cells = {"series": dream.series, "id": dream.id, "text": dream.text, "status": row.status}
+    cells = {"series": dream.series, "id": dream.id, "text": dream.text, "status": str(row.status)}
     if row.stale and not coding:
         return dict(cells)
     typed = {
@@ -65,10 +65,10 @@ def _record(row: CodedDream) -> dict[str, object]:
         if _still_holds(name, cell, coding)
     }
     made = code_cells(coding) if coding else {}
-    if coding and not row.status and not coding.items:
+    if coding and not row.state and not coding.items:
         # With an empty status, this row would be read back as not coded yet.
         made["status"] = str(OK if row.is_model_guess else CHECKED)
-    return cells | {"coder": row.coders} | made | typed
+    return cells | {"coder": str(row.coded_by)} | made | typed
 
 
 def _records(coded: Sequence[CodedDream]) -> list[dict[str, object]]:

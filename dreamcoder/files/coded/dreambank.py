@@ -12,7 +12,7 @@ from dreamcoder.files.coded.layout_checks import warn_of_slips
 from dreamcoder.files.coded.things import sort_things
 from dreamcoder.files.layout.ages import age_group
 from dreamcoder.messages import listing, log
-from dreamcoder.records import Code, CodedDream, Coding, Dream
+from dreamcoder.records import Code, CodedBy, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.scheme.codes import UNIDENTIFIED
 from dreamcoder.scheme.notation import NotationError, read_codes
@@ -100,7 +100,7 @@ def _collection(
         except NotationError as error:
             raise DreamcoderError(f"{path}, series {series}, dream {number}: {error}.") from error
         flaw = "another dream's codes" if (series, number) in _MISALIGNED else ""
-        yield CodedDream(dream, coding, coder="DreamBank" if coding else "", flaw=flaw)
+        yield CodedDream(dream, coding, coded_by=CodedBy("DreamBank" if coding else ""), flaw=flaw)
 
 
 def _code(element: Element) -> str:

@@ -8,7 +8,7 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.names import find_name
 from dreamcoder.messages import listing, log, plural
-from dreamcoder.records import OK, CodedDream, Coding
+from dreamcoder.records import OK, CodedDream, Coding, Status
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CHARACTERS
 
@@ -33,7 +33,9 @@ def settle_empty_rows(
         return is_empty(row.coding) and (unsigned or "status" not in (row.typed or {}))
 
     if choice == "uncoded":
-        return [replace(row, coding=None, status="") if is_open(row) else row for row in coded]
+        return [
+            replace(row, coding=None, status=Status()) if is_open(row) else row for row in coded
+        ]
     empty = sum(map(is_open, coded))
     many = empty >= _EMPTY_ROWS and empty > _EMPTY_SHARE * len(coded)
     if choice is None and (
@@ -73,7 +75,7 @@ def warn_of_slips(name: str, places: Sequence[str], coded: Sequence[CodedDream])
     """Codes that can't be, and parties who aren't among the characters. Both are still counted."""
     impossible, absent = [], []
     for place, row in zip(places, coded, strict=True):
-        if row.coding is None or (row.is_model_guess and not row.edited):
+        if row.coding is None or (row.is_model_guess and not row.coded_by.edited):
             continue
         cast = [character.symbol for character in row.coding.characters]
         members = [m for code in row.coding.items for p in code.parties for m in p.split("+")]

@@ -21,11 +21,11 @@ from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.columns import MISSING
 from dreamcoder.records import (
     CHECKED,
-    EDITED,
     OK,
     REVIEW,
     SKIPPED,
     Code,
+    CodedBy,
     CodedDream,
     Coding,
     Dream,
@@ -45,9 +45,6 @@ from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
 
 T = TypeVar("T")
 Cells = Mapping[str, object]
-
-#: How the name of each model that comes with dreamcoder begins.
-_SHIPPED = "dreamcoder-"
 
 
 @dataclass(frozen=True)
@@ -99,22 +96,23 @@ class RowReader:
                 "the row has codes but is marked as skipped; "
                 "type 'checked' there to count it, or remove the codes",
             )
-        coder = cell_text(cells.get("coder")).strip()
-        model = coder.removesuffix(EDITED)
-        row = CodedDream(dream, None, str(status), coder, cells)
+        coder = CodedBy.read(cell_text(cells.get("coder")).strip())
         waiting = not (status.state or has_codes) and self._is_waiting(cells)
         if status.state == SKIPPED or waiting or not found:
-            return row
+            return CodedDream(dream, None, status, coder, cells)
         scheme = field("scheme", _scheme) or self.scheme
         coding = Coding(found, scheme, read_confidence(cells.get("confidence")))
         # Only a model gives a confidence. Where that column was deleted, its other traces tell.
         unrated = "confidence" not in cells and "scheme" in cells and status.state in (OK, REVIEW)
-        by_model = model != coder or model.startswith(_SHIPPED) or (unrated and bool(evidence))
-        kept = coding.merged() if scheme == MERGED else coding
-        row = replace(row, coding=kept, coder=model, by_model=by_model)
-        traced = row.began_with_a_model and coder in self._giving_evidence
-        changed = traced and _differs(coding, evidence, row.state)
-        return replace(row, edited=True) if changed or model != coder else row
+        if unrated and evidence:
+            coder = replace(coder, is_model=True)
+        row = CodedDream(
+            dream, coding.merged() if scheme == MERGED else coding, status, coder, cells
+        )
+        traced = row.began_with_a_model and coder.name in self._giving_evidence
+        if traced and _differs(coding, evidence, row.state):
+            return replace(row, coded_by=replace(coder, edited=True))
+        return row
 
     @cached_property
     def _giving_evidence(self) -> set[str]:

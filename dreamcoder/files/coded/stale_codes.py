@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dreamcoder.files.coded.rewording import Fate, Reports, Wording
 from dreamcoder.messages import listing, log, plural
-from dreamcoder.records import OK, REVIEW, Code, CodedDream, Coding
+from dreamcoder.records import OK, REVIEW, Code, CodedDream, Coding, Status
 from dreamcoder.scheme.categories import CHARACTERS
 
 #: Stands for a name in the evidence of stale codes that are kept, so that they stay stale.
@@ -74,12 +74,12 @@ def _displaced(
 
 
 def _is_only_a_models(row: CodedDream) -> bool:
-    return row.is_model_guess and not row.edited
+    return row.is_model_guess and not row.coded_by.edited
 
 
 def _set_aside(row: CodedDream, fates: dict[str, Fate]) -> CodedDream:
     if not (row.coding and row.coding.items) or _is_only_a_models(row):
-        return replace(row, coding=None, status="", stale=True)
+        return replace(row, coding=None, status=Status(), stale=True)
 
     def withheld(code: Code) -> Code:
         named = fates.get(code.evidence or "") is Fate.NAME
@@ -120,7 +120,7 @@ def _unfounded(coded: Sequence[CodedDream]) -> set[int]:
     def is_unfounded(row: CodedDream, coding: Coding) -> bool:
         if coding.confidence is None:
             return bool(by_models) and (not row.coder or row.coder in rating)
-        return placing and "settings" in coding.codes and not row.edited
+        return placing and "settings" in coding.codes and not row.coded_by.edited
 
     return {
         index
