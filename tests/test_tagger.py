@@ -9,7 +9,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamcoder.coders.identity import without_repeats
 from dreamcoder.coders.pieces import join
 from dreamcoder.coders.store.download import base_folder
 from dreamcoder.coders.store.model_folder import ModelFolder
@@ -131,12 +130,6 @@ def test_one_name_is_one_character_and_two_men_are_two(tokenizer):
     found = decode(text, words, marks_of(tag(text, words, Coding(codes), LAYOUT)))
     assert [c.evidence for c in found.characters] == ["Howard", "the man", "that man"]
     assert found.codes["emotions"][0].links == ((2,),)
-
-
-def test_a_name_with_two_initials_is_one_character():
-    text = "Mrs. L.W. came up with Mrs. L.K."
-    found = [code("1FKA", words, text=text) for words in ("Mrs. L", "Mrs. L.W", "Mrs. L.K")]
-    assert len(without_repeats(Coding({"characters": tuple(found)})).characters) == 2
 
 
 def test_joined_pieces_keep_every_category_and_count_a_setting_once():

@@ -14,17 +14,17 @@ from safetensors.torch import load_file
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.store.model_folder import SHIPPED, ModelFolder
-from dreamcoder.coders.weights import load_model
+from dreamcoder.coders.weights import load_model, load_t5
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import Dream
 from dreamcoder.statistics.measures import INDICATORS
 from dreamcoder.text.letters import fingerprint
-from dreamcoder.training import int8, packed
+from dreamcoder.training import int8
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
-from dreamcoder.training.int8 import use_int8
 from dreamcoder.training.seq2seq.task import add_gradients
 from dreamcoder.training.settings import Settings, read_recipe
+from dreamcoder.training.tagger.packed import encode
 from dreamcoder.training.variants import PAPER, with_variants
 from tests.codings import character, coding_of, emotion
 from tests.helpers import CAFE, FIRST_RELEASE, LESSONS, ROOT, SNOW, STATION, write_csv
@@ -291,37 +291,27 @@ def test_frozen_layers_stay_as_they_are(run, lessons, tiny_base, target):
     assert manifest().runs[-1]["frozen_layers"] == 1
 
 
-@pytest.mark.parametrize("vnni", [True, False])
-def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, monkeypatch, vnni):
-    monkeypatch.setattr("dreamcoder.training.int8.AVAILABLE", vnni)
-    if not vnni:
-        monkeypatch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
+def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base):
     network = training._network(Settings(), None, tiny_base, "seq2seq")
     for weight in network.parameters():
         if weight.requires_grad:
             torch.nn.init.normal_(weight, std=0.02)
     batch = [(list(range(5, 9 + 7 * n)), list(range(20, 56 - 4 * n))) for n in range(6)]
 
-    def gradient(size, packed=False):
+    def gradient(size):
         network.zero_grad()
-        add_gradients(network, batch, size, packed)
+        add_gradients(network, batch, size)
         return torch.cat([w.grad.flatten() for w in network.parameters() if w.requires_grad])
 
     whole = gradient(6)
     assert torch.allclose(whole, gradient(2), atol=1e-5)
-    with monkeypatch.context() as patch:
-        patch.setattr("dreamcoder.training.int8.FLOAT", torch.float32)
-        assert torch.allclose(whole, gradient(4, packed=True), atol=1e-5)
-    if torch.bfloat16 == int8.FLOAT:
-        assert (gradient(4, packed=True) - whole).norm() / whole.norm() < 0.05
-    use_int8(network)
-    # Some difference shows that the rounded products were really used.
-    error = (gradient(6, packed=True) - whole).norm() / whole.norm()
-    assert 1e-3 < error < 0.1 if vnni else error < 1e-4
+    if int8.AVAILABLE:
+        int8.use_int8(network)
+        # Some difference shows that the rounded products were really used.
+        assert 1e-3 < (gradient(6) - whole).norm() / whole.norm() < 0.1
 
 
-def test_dropout_drops_its_share_and_keeps_the_mean():
-    torch.manual_seed(0)
-    dropped = packed.dropout(torch.ones(301, 333), 0.1)
-    assert (dropped == 0).float().mean() == pytest.approx(0.1, abs=0.005)
-    assert dropped.mean() == pytest.approx(1, abs=0.005)
+def test_packed_reports_get_the_states_that_they_get_alone(tiny_base):
+    network, rows = load_t5(tiny_base, "tagger").eval(), [[5, 9, 1], list(range(20, 60)), [7]]
+    for row, states in zip(rows, encode(network.encoder, rows), strict=True):
+        torch.testing.assert_close(states, network(torch.tensor([row])).last_hidden_state[0])

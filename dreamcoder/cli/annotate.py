@@ -16,7 +16,7 @@ from dreamcoder.records import REVIEW, SKIPPED, CodedDream, carried_columns
 from dreamcoder.reports.terminal import progress
 
 if TYPE_CHECKING:
-    from dreamcoder.coders.store.model_folder import Manifest
+    from dreamcoder.coders.store.manifest import Manifest
     from dreamcoder.files.options import ReadOptions
 
 _SKIPPED_SHOWN = 5

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dreamcoder.coders import pieces
 from dreamcoder.coders.coder import Coder, Reading, Readings
-from dreamcoder.coders.store.model_folder import Manifest
+from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.files.resuming import SavedAnswers
 from dreamcoder.messages import log
 from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedBy, CodedDream, Dream, Status

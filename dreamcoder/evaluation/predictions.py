@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
-from dreamcoder.coders.store.model_folder import Manifest, ModelFolder, shipped_manifests
+from dreamcoder.coders.store.manifest import Manifest
+from dreamcoder.coders.store.model_folder import ModelFolder, shipped_manifests
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.matching import Pair, make_pairs, match, partners, read_other
 from dreamcoder.files.coded.coded_rows import table_coded

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dreamcoder.coders.store.model_folder import MANIFEST, ModelFolder
+from dreamcoder.coders.store.manifest import MANIFEST
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.predictions import Predictions, Rows, RunModel, refuse_seen
 from dreamcoder.files.options import ReadOptions

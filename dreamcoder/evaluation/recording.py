@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from dreamcoder.coders.store.model_folder import ModelFolder, PooledError, SeriesError
+from dreamcoder.coders.store.manifest import PooledError, SeriesError
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.indicators import Difference, error_of
 from dreamcoder.evaluation.matching import Pair

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from dreamcoder.coders.store.model_folder import MANIFEST, SHIPPED, ModelFolder
+from dreamcoder.coders.store.manifest import MANIFEST
+from dreamcoder.coders.store.model_folder import SHIPPED, ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.messages import listing
 from dreamcoder.training.settings import Stage

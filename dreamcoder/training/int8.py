@@ -12,11 +12,8 @@ from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor
 
 AVAILABLE = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-#: What lies between the integer products. bf16 is slow on a CPU that has to emulate it.
-FLOAT = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
-#: Without VNNI, two products are summed in 16 bits, which a weight of 8 bits would overflow.
-_LARGEST_WEIGHT = 127 if torch.cpu._is_vnni_supported() else 63
-
+#: On most processors two products are summed in 16 bits, which a weight of 8 would overflow.
+_LARGEST_WEIGHT = 63
 #: Added before a cast that cuts the fraction off, this rounds to whole numbers around 128.
 _MIDDLE = torch.tensor(128.5)
 
@@ -44,7 +41,7 @@ class _Matrix:
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             rounded, 1.0, 128, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return product.mul_(steps).to(FLOAT)
+        return product.mul_(steps)
 
 
 class _Product(torch.autograd.Function):
@@ -66,28 +63,20 @@ class _Product(torch.autograd.Function):
         return grad_x, grad_low.t() @ x, grad.t() @ low, None, None
 
 
-def _times(weight: Tensor) -> _Map:
-    return _Matrix(weight) if AVAILABLE else lambda x: x @ weight.t()
-
-
 def _forward(layer: Any) -> _Map:
-    weight = layer.weight.data
-    ahead, back = _times(weight), _times(weight.t())
+    ahead, back = _Matrix(layer.weight.data), _Matrix(layer.weight.data.t())
 
     def forward(x: Tensor) -> Tensor:
-        down = layer.lora_A["default"].weight.to(FLOAT)
-        up = (layer.lora_B["default"].weight * layer.scaling["default"]).to(FLOAT)
-        product: Tensor = _Product.apply(x, down, up, ahead, back)
-        return product
+        down = layer.lora_A["default"].weight
+        up = layer.lora_B["default"].weight * layer.scaling["default"]
+        product: Tensor = _Product.apply(x.flatten(0, -2), down, up, ahead, back)
+        return product.view(*x.shape[:-1], -1)
 
     return forward
 
 
 def use_int8(model: Any) -> None:
-    """Ready `model` for `packed.run_stack` in FLOAT. The stored weights don't change."""
+    """The stored weights don't change."""
     for layer in model.modules():
         if isinstance(layer, LoraLinear):
             layer.forward = _forward(layer)
-    if hasattr(model, "lm_head"):
-        head = model.lm_head.weight.data.to(FLOAT)
-        model.lm_head.forward = lambda x: x @ head.t()

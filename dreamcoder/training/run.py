@@ -15,12 +15,10 @@ from transformers import AutoTokenizer, set_seed
 from dreamcoder.coders import weights
 from dreamcoder.coders.kind import kinds_by_target
 from dreamcoder.coders.store.download import base_folder, fetch
+from dreamcoder.coders.store.manifest import MANIFEST, WEAK_BELOW, Manifest
 from dreamcoder.coders.store.model_folder import (
     ADAPTER,
     FILES,
-    MANIFEST,
-    WEAK_BELOW,
-    Manifest,
     ModelFolder,
     file_digest,
     weight_files,
@@ -56,8 +54,6 @@ def train_model(
     settings, start, target = starting_point(settings, origin)
     log.info(f"Starting from {start.manifest.coder if start else settings.base}; target: {target}.")
     processor = weights.torch_device(device)
-    if settings.int8 and not (processor.type == "cpu" and int8.AVAILABLE):
-        log.info("int8 training is for CPUs with AVX2; this run uses fp32.")
     if start:
         base, revision = start.manifest.base, start.manifest.revision
         source = base_folder(start)
@@ -72,8 +68,10 @@ def train_model(
     if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
         log.info(f"The adapter that is continued keeps its rank of {rank}.")
         settings = settings.updated(rank=rank)
-    if settings.int8 and processor.type == "cpu":
+    if settings.int8 and processor.type == "cpu" and int8.AVAILABLE:
         int8.use_int8(network)
+    elif settings.int8:
+        log.info("int8 training is for CPUs with AVX2; this run uses fp32.")
 
     tell_counts(rows)
     module = import_module(f"{__package__}.{kind}.task")

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from dreamcoder.coders.store.model_folder import Biases, Thresholds
+from dreamcoder.coders.store.manifest import Biases, Thresholds
 from dreamcoder.errors import DreamcoderError
 
 #: The settings that act in coding, not in training. None keeps those of the model continued.

@@ -8,7 +8,7 @@ import numpy as np
 
 from dreamcoder.coders.coder import Reading
 from dreamcoder.coders.identity import without_repeats
-from dreamcoder.coders.store.model_folder import Manifest
+from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.tagger.heads import Mark
 from dreamcoder.coders.tagger.layout import LENGTH, Layout, ends_at_anchor
 from dreamcoder.coders.tagger.words import DREAMER_WORD, PREFIX_WORDS, UNIDENTIFIED_WORD, Words

@@ -16,15 +16,15 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.messages import log, plural
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
-from dreamcoder.training import int8
 from dreamcoder.training.examples import untied, with_words
 from dreamcoder.training.loop import Start
-from dreamcoder.training.packed import Example, summed_loss
 
 _BATCHES_SORTED_TOGETHER = 50
 #: A CPU gains nothing from more examples at once, and pays for their padding.
 _CPU_PART = 4
-_PACKED_PART = 8
+
+#: The token ids of an input and of its target.
+Example = tuple[list[int], list[int]]
 
 
 def prepare(
@@ -56,7 +56,6 @@ class Task:
         network, settings = start.network, start.settings
         self._network, self._tokenizer = network, start.tokenizer
         self._settings, self._target = settings, target_format(start.target)
-        self._packed = network.device.type == "cpu" and (settings.int8 or settings.all_weights)
 
     def _example(self, row: CodedDream) -> Example:
         assert row.coding is not None
@@ -70,8 +69,7 @@ class Task:
         """Every batch of the run, in order. A resumed run gets the same ones from the seed."""
         settings, examples = self._settings, list(map(self._example, rows))
         rng, size = random.Random(settings.seed), settings.batch_size
-        # Like lengths save padding, of which packed examples have none.
-        pool_size = size if self._packed else size * _BATCHES_SORTED_TOGETHER
+        pool_size = size * _BATCHES_SORTED_TOGETHER  # Like lengths save padding.
         batches: list[list[Example]] = []
         for _ in range(math.ceil(settings.epochs)):
             order, epoch = rng.sample(examples, len(examples)), []
@@ -86,10 +84,8 @@ class Task:
         return torch.optim.AdamW(parameters, self._settings.rate, weight_decay=0, fused=True)
 
     def add_gradients(self, batch: Sequence[Example]) -> float:
-        if self._network.device.type != "cpu":
-            return add_gradients(self._network, batch, len(batch))
-        size = _PACKED_PART if self._packed else _CPU_PART
-        return add_gradients(self._network, batch, size, self._packed)
+        size = _CPU_PART if self._network.device.type == "cpu" else len(batch)
+        return add_gradients(self._network, batch, size)
 
     def save(self, folder: Path) -> dict[str, Any]:
         return {"scheme": self._target.scheme}
@@ -112,18 +108,14 @@ def _tensors(examples: Sequence[Example], device: torch.device) -> dict[str, tor
     }
 
 
-def add_gradients(network: Any, batch: Sequence[Example], size: int, packed: bool = False) -> float:
+def add_gradients(network: Any, batch: Sequence[Example], size: int) -> float:
     """The gradient of the batch's mean loss, taken `size` examples at a time. Returns the loss."""
     ordered = sorted(batch, key=lambda example: len(example[0]))
     tokens, total = sum(len(target) for _, target in batch), 0.0
     for start in range(0, len(ordered), size):
         part = ordered[start : start + size]
-        if packed:
-            with torch.autocast("cpu", torch.bfloat16, enabled=torch.float32 != int8.FLOAT):
-                loss = summed_loss(network, part, int8.FLOAT) / tokens
-        else:
-            share = sum(len(target) for _, target in part) / tokens
-            loss = network(**_tensors(part, network.device), use_cache=False).loss * share
+        share = sum(len(target) for _, target in part) / tokens
+        loss = network(**_tensors(part, network.device), use_cache=False).loss * share
         loss.backward()
         total += loss.item()
     return total

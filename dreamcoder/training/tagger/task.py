@@ -21,12 +21,11 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.scheme.codes import FULL
-from dreamcoder.training import int8
 from dreamcoder.training.examples import with_words
 from dreamcoder.training.loop import Start
-from dreamcoder.training.packed import run_stack
 from dreamcoder.training.tagger.anchors import TaggedReport, tag
 from dreamcoder.training.tagger.heads import Heads
+from dreamcoder.training.tagger.packed import encode
 from dreamcoder.training.tagger.rewording import hastily_typed, reworded
 
 #: An adapter's rate for each unit of the typical size of the weights that it changes. T5's
@@ -56,10 +55,8 @@ class Task:
             heads.continue_from(StoredHeads.read(parent.path / HEADS))
         self._network, self._heads = network, heads.to(network.device)
         self._tokenizer, self._settings = start.tokenizer, settings
-        on_cpu = network.device.type == "cpu"
-        self._dtype = int8.FLOAT if settings.int8 and on_cpu else torch.float32
         # Reports are short, so a core for each part of a batch beats all cores on each product.
-        alone = settings.dropout or not on_cpu
+        alone = settings.dropout or network.device.type != "cpu"
         self._workers = 1 if alone else min(torch.get_num_threads(), settings.batch_size, 4)
         everything = [*network.parameters(), *heads.parameters()]
         self._parameters = [p for p in everything if p.requires_grad]
@@ -100,8 +97,7 @@ class Task:
 
         def gradients(part: list[TaggedReport]) -> tuple[float, Sequence[Tensor]]:
             torch.set_num_threads(threads // len(parts))
-            rows = [report.words.ids for report in part]
-            states = run_stack(self._network.encoder, rows, self._dtype).split([*map(len, rows)])
+            states = encode(self._network.encoder, [report.words.ids for report in part])
             loss = torch.stack([*map(self._heads.loss, states, part)]).sum() / len(batch)
             return loss.item(), torch.autograd.grad(loss, self._parameters, materialize_grads=True)
 
