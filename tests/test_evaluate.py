@@ -287,13 +287,6 @@ def test_three_coders_on_three_sheets(run):
     assert "0.78" in run("evaluate", *options).out
 
 
-def test_the_help_has_the_everyday_options_first(run):
-    everyday, _, rest = run("evaluate", "--help").out.partition("Reading the tables:")
-    assert all(f"  {name} " in everyday for name in ("--predictions", "--model", "--series"))
-    assert everyday.count("\n  -") <= 8
-    assert all(f"  {name} " in rest for name in ("--sheet", "--versus", "--protocol", "--epochs"))
-
-
 def test_wilcoxon_by_series_and_by_dream(run):
     def table(wrong):
         return [

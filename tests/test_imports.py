@@ -6,7 +6,7 @@ from tests.helpers import ROOT
 
 #: A module may import from its own entry and from those before it.
 ORDER = [
-    "errors messages",
+    "errors messages options",
     "scheme records",
     "text",
     "files",

@@ -177,7 +177,7 @@ def test_ages(tmp_path):
     groups = ["child", "teenager", "teenager", "adult", "adult", "teenager", "adult"]
     assert list(map(age_group, typed)) == [*groups, None, None, None]
     path = write_csv(tmp_path / "d.csv", [["text", "yrs"], [STATION, "9"], [CAFE, ""]])
-    dreams = read_dreams([path], ReadOptions().with_age("yrs"))
+    dreams = read_dreams([path], ReadOptions(age_column="yrs"))
     assert [dream.age for dream in dreams] == ["child", "adult"]
     refused(
         write_csv(path, [["text", "yrs"], [CAFE, "old"]]), "row 2.*not an age", age_column="yrs"

@@ -1,12 +1,15 @@
 """Scoring a model, other coders, or a protocol's folds against human codes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from dreamcoder.api.runner import Runner
+from dreamcoder.api.evaluate_options import EvaluateOptions, Folding, Testing
+from dreamcoder.api.runner import Progress, Runner, no_progress
+from dreamcoder.api.train import stages_of
 from dreamcoder.coders.store.model_folder import ModelFolder
-from dreamcoder.errors import DreamcoderError, refuse_unused
+from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation import recording
 from dreamcoder.evaluation.predictions import from_model, from_tables, read_coders
 from dreamcoder.evaluation.protocols import Protocol, run_protocol
@@ -18,55 +21,63 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
 from dreamcoder.files.reading import check_options, read_coded
 from dreamcoder.files.writing import CODED_FORMATS
-from dreamcoder.messages import log
-from dreamcoder.reports.evaluation_workbook import write_report
+from dreamcoder.messages import gathering, log
+from dreamcoder.reports.evaluation_workbook import SCORE_COLUMNS, score_rows, write_report
 from dreamcoder.reports.saving import save_coded
-from dreamcoder.scheme.codes import FULL, MERGED
+from dreamcoder.scheme.codes import FULL
 from dreamcoder.study.summary import overview
 from dreamcoder.study.usable_rows import check_series, human_coded, with_models
+from dreamcoder.training.settings import Settings
+from dreamcoder.training.variants import starting_point
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-@dataclass(frozen=True)
-class Scoring:
-    """What is scored, and how. With no `predictions`, a model codes the reports."""
-
-    predictions: Sequence[Path | Table] = ()
-    predictions_sheet: Sequence[str] = ()
-    model: Path | None = None
-    series: Sequence[str] = ()
-    scheme: str = MERGED
-    include_trained: bool = False
-    versus: Sequence[Path | Table] = ()
-    pair_by: str | None = None
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Keeping:
-    output: Path | None = None
-    force: bool = False
-    save_predictions: Path | None = None
-    record_errors: bool = False
+    from dreamcoder.api.keywords import Input
 
 
 def evaluate(
-    gold: Path | Table,
-    reading: ReadOptions,
-    scoring: Scoring,
-    keeping: Keeping,
-    runner: Runner,
-    protocol: Protocol | None = None,
+    gold: "Input", predictions: "Input | Sequence[Input] | None" = None, **keywords: Any
+) -> "pd.DataFrame":
+    """Score a model, or the coded tables `predictions`, against the human codes in `gold`.
+
+    A table is a path or a DataFrame. The keywords are the options of `dreamcoder evaluate`, such
+    as `series="emma"` or `output="agreement.xlsx"`.
+
+    The result has a row for each series, averaging and metric, beginning with the pooled scores of
+    "(all)". Its `attrs` have the `cautions`, which are logged too, and the other keys of `--format
+    json` for all dreams, such as `agreement`. Raises DreamcoderError for bad input.
+    """
+    import pandas as pd
+
+    from dreamcoder.api.keywords import as_table, from_keywords
+
+    options = from_keywords(EvaluateOptions, {"predictions": predictions, **keywords})
+    with gathering() as said:
+        report = run_evaluation(as_table(gold, "gold"), options)
+    scores = pd.DataFrame(score_rows(report), columns=SCORE_COLUMNS)
+    scores.attrs.update({k: v for k, v in report.as_json().items() if k != "series"}, cautions=said)
+    return scores
+
+
+def run_evaluation(
+    gold: Path | Table, options: EvaluateOptions, progress: Progress = no_progress
 ) -> Report:
-    tables, paper = scoring.predictions, reading.paper_conditions
-    include, record = scoring.include_trained, keeping.record_errors
-    _check_choices(reading, scoring, keeping, runner, protocol)
-    inputs = [path for path in (gold, *tables, *scoring.versus) if isinstance(path, Path)]
-    for path, formats in (keeping.output, (".xlsx",)), (keeping.save_predictions, CODED_FORMATS):
+    tables, testing = options.predictions, options.testing
+    include, record = testing.include_trained, testing.record_errors
+    settings, protocol = _protocol(options.folding)
+    paper = settings.paper_conditions
+    reading = replace(options.reading, paper_conditions=paper)
+    runner = Runner(progress, testing.device, testing.backend)
+    if tables and (testing.backend, testing.device) != (Testing.backend, Testing.device):
+        log.info("No model runs with --predictions, so --backend and --device change nothing.")
+    inputs = [path for path in (gold, *tables, *testing.versus) if isinstance(path, Path)]
+    for path, formats in (options.output, (".xlsx",)), (testing.save_predictions, CODED_FORMATS):
         if path:
-            check_output(path, formats, force=keeping.force, inputs=inputs)
-    named = ModelFolder.open(scoring.model) if scoring.model else None
+            check_output(path, formats, force=options.force, inputs=inputs)
+    named = ModelFolder.open(options.model) if options.model else None
     if named and record:
-        recording.check_own(named, scoring.model, protocol)
+        recording.check_own(named, options.model, protocol)
 
     if isinstance(gold, Table):
         everything = table_coded(gold, gold.name, reading, need_text=not tables)
@@ -75,67 +86,50 @@ def evaluate(
         check_options([gold], ReadOptions(sheet=reading.sheet))
         everything = read_coded([gold], reading, need_text=not tables)
     everything = with_models(everything, [named.manifest.coder] if named else [])
-    wanted = check_series(everything, scoring.series)
+    wanted = check_series(everything, options.series)
     chosen = [row for row in everything if protocol or not wanted or row.dream.series in wanted]
     rows = human_coded(chosen, need_text=not tables, paper=paper)
-    if scoring.scheme == FULL and any(row.coding and row.coding.scheme != FULL for row in rows):
+    if testing.scheme == FULL and any(row.coding and row.coding.scheme != FULL for row in rows):
         raise DreamcoderError(f"{gold.name} has merged codes only. Use --scheme merged.")
-    other = read_coders(everything, scoring.versus, [], reading) if scoring.versus else None
+    other = read_coders(everything, testing.versus, [], reading) if testing.versus else None
 
     if protocol:
         running = runner.backend, runner.train, runner.code
         coders = [run_protocol(rows, protocol, sorted(wanted), *running)]
     elif tables:
-        if gold in tables and (reading.sheet or "") in (scoring.predictions_sheet or [""]):
+        if gold in tables and (reading.sheet or "") in (options.predictions_sheet or [""]):
             log.info("GOLD and the predictions are the same table, so they agree by definition.")
-        read = read_coders(everything, tables, scoring.predictions_sheet, reading)
+        read = read_coders(everything, tables, options.predictions_sheet, reading)
         coders = from_tables(everything, rows, read, named, include_trained=include, folds=record)
     else:
         coders = [from_model(rows, named or ModelFolder.open(), runner.code, include)]
     if record:
         recording.check_recordable(coders)
-    if keeping.save_predictions:
+    if testing.save_predictions:
         kept = list(coders[0].rows.values())
-        save_coded(keeping.save_predictions, kept, overview(kept), {"Input": gold.name})
+        save_coded(testing.save_predictions, kept, overview(kept), {"Input": gold.name})
 
-    report = build_report(coders, scoring.scheme, scoring.seed)
-    report = replace(report, protocol=protocol.name if protocol else None, paper_conditions=paper)
+    report = build_report(coders, testing.scheme, settings.seed)
+    report.protocol, report.paper_conditions = options.folding.protocol, paper
     if other:
-        by = report.paired_by = scoring.pair_by or "series"
-        report.wilcoxon = signed_rank(everything, coders[0], other, scoring.scheme, by)
+        by = report.paired_by = testing.pair_by or "series"
+        report.wilcoxon = signed_rank(everything, coders[0], other, testing.scheme, by)
     pairs = list(coders[0].pairs.values())
     if named and record:
         recording.record_errors(named, report, pairs)
-    if keeping.output:
-        write_report(keeping.output, report, pairs)
-        log.info(f"Wrote {keeping.output}.")
+    if options.output:
+        write_report(options.output, report, pairs)
+        log.info(f"Wrote {options.output}.")
     return report
 
 
-def _check_choices(
-    reading: ReadOptions,
-    scoring: Scoring,
-    keeping: Keeping,
-    runner: Runner,
-    protocol: Protocol | None,
-) -> None:
-    named = scoring.model and not keeping.record_errors
-    if protocol and (scoring.predictions or scoring.include_trained or named):
-        raise DreamcoderError(
-            "A --protocol trains its own models. Leave out --predictions, --include-trained and "
-            "--model; name its starting model with --from or --base."
-        )
-    if keeping.record_errors and (not scoring.model or scoring.include_trained):
-        raise DreamcoderError(
-            "--record-errors needs --model, and reports that it wasn't trained on: "
-            "leave out --include-trained."
-        )
-    if not scoring.versus:
-        refuse_unused("--versus", pair_by=scoring.pair_by)
-    if not scoring.predictions:
-        refuse_unused("--predictions", predictions_sheet=scoring.predictions_sheet)
-        return
-    ages = {"dreamer_age": reading.dreamer_age, "age_column": reading.age_column}
-    refuse_unused("a model to run in place of --predictions", **ages)
-    if (runner.backend, runner.device) != (Runner.backend, Runner.device):
-        log.info("No model runs with --predictions, so --backend and --device change nothing.")
+def _protocol(folding: Folding) -> tuple[Settings, Protocol | None]:
+    """The settings' seed and paper's conditions hold without a protocol too."""
+    stage, *later = stages_of(folding.training)
+    if later:
+        raise DreamcoderError("A protocol runs one stage of a recipe. Choose it with --stage.")
+    if not folding.protocol:
+        return stage.settings, None
+    k = (folding.folds or 5) if folding.protocol == "kfold" else None
+    settings, start, *_ = starting_point(stage.settings, folding.training.start)
+    return stage.settings, Protocol(k, folding.runs, settings, start)

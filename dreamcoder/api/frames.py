@@ -36,7 +36,7 @@ def annotate(
     """
     import pandas as pd
 
-    from dreamcoder.api.notebook import frame_table
+    from dreamcoder.api.keywords import frame_table
     from dreamcoder.coders.coder import load_coder
     from dreamcoder.coders.pipeline import code_dreams
     from dreamcoder.coders.store.model_folder import ModelFolder
@@ -48,7 +48,7 @@ def annotate(
     if backend not in ("ctranslate2", "transformers"):
         raise DreamcoderError("backend is 'ctranslate2' or 'transformers'.")
     index = None
-    options = ReadOptions(text_column, series_column, id_column).with_age(dreamer_age)
+    options = ReadOptions(text_column, series_column, id_column, dreamer_age=dreamer_age)
     if isinstance(reports, os.PathLike):
         dreams = read_dreams([Path(reports)], options)
     else:

@@ -17,11 +17,12 @@ from dreamcoder.training.settings import Settings
 _FAILED_WRITE = re.compile(r"unexpected pos|file write failed|\(os error (?:27|28|112|122)\)")
 #: Takes a label, and yields `update(done, total, detail="")`.
 Progress = Callable[[str], AbstractContextManager[Callable[..., None]]]
+no_progress: Progress = lambda _: nullcontext(lambda *_: None)  # noqa: E731
 
 
 @dataclass(frozen=True)
 class Runner:
-    progress: Progress = lambda _: nullcontext(lambda *_: None)
+    progress: Progress
     device: str = "auto"
     backend: str = "ctranslate2"
 

@@ -1,30 +1,39 @@
 """Fine-tuning a model on coded dreams."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from dreamcoder.api.runner import Runner
+from dreamcoder.api.runner import Progress, Runner, no_progress
+from dreamcoder.api.train_options import Training, TrainOptions
 from dreamcoder.coders.store.model_folder import ModelFolder
-from dreamcoder.files.options import ReadOptions
+from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.reading import check_options
 from dreamcoder.training.destination import check_destination
 from dreamcoder.training.settings import Stage
-from dreamcoder.training.stages import read_examples, run_stages
+from dreamcoder.training.stages import choose_stages, read_examples, run_stages
+from dreamcoder.training.variants import SIZES
 
 
-def train(
-    data: list[Path],
-    reading: ReadOptions,
-    output: Path,
-    stages: Sequence[Stage],
-    runner: Runner,
-    *,
-    start: Path | None = None,
-    leave_out: Sequence[str] = (),
-    force: bool = False,
-) -> ModelFolder:
-    check_options(data, reading)
-    check_destination(output, force)
-    examples = read_examples(stages, data, reading, leave_out)
-    run_stages(stages, examples, start, output, runner.train)
-    return ModelFolder.open(output)
+def train(data: list[Path], options: TrainOptions, progress: Progress = no_progress) -> ModelFolder:
+    stages, runner = stages_of(options.training), Runner(progress, options.device)
+    check_options(data, options.reading)
+    check_destination(options.output, options.force)
+    examples = read_examples(stages, data, options.reading, options.leave_out)
+    run_stages(stages, examples, options.training.start, options.output, runner.train)
+    return ModelFolder.open(options.output)
+
+
+def stages_of(training: Training) -> list[Stage]:
+    recipe, start, changes = training.recipe, training.start, training.changes
+    if recipe and training.preset:
+        raise DreamcoderError("Give --recipe or --preset, not both.")
+    if bool(start) + bool(changes.base) + any(name in SIZES for name in training.variant) > 1:
+        raise DreamcoderError("Give only one of --from, --base and a --variant of size.")
+    paper = bool(training.preset)
+    stages = choose_stages(recipe, training.stage, paper, training.variant, **vars(changes))
+    if not recipe:
+        refuse_unused("--recipe", stage=training.stage)
+    if start or not (base := stages[0].settings.base) or Path(base).is_dir():
+        refuse_unused("a --base on the hub", revision=changes.revision)
+    if all(stage.settings.all_weights for stage in stages):
+        refuse_unused("--lora", rank=changes.rank)
+    return stages

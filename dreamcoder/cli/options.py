@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from typer import Option
-from typer.core import TyperCommand
 
 
 def _column(holding: str) -> Any:
@@ -88,8 +87,7 @@ def read_options(*groups: Source | Journal | Ages | Codes, **more: Any) -> Any:
 
     given = {name: value for group in groups for name, value in vars(group).items()} | more
     given |= {name: ",".join(value) for name, value in given.items() if isinstance(value, list)}
-    age = given.pop("dreamer_age", None)
-    return ReadOptions(**given).with_age(age)
+    return ReadOptions(**given)
 
 
 def _groups(command: Callable[..., Any]) -> dict[str, tuple[Any, str]]:
@@ -97,23 +95,6 @@ def _groups(command: Callable[..., Any]) -> dict[str, tuple[Any, str]]:
     hints = {name: p.annotation for name, p in inspect.signature(command).parameters.items()}
     parts = {n: get_args(h) if get_origin(h) is Annotated else (h, "") for n, h in hints.items()}
     return {name: (kind, title) for name, (kind, title, *_) in parts.items() if is_dataclass(kind)}
-
-
-class Sectioned(TyperCommand):
-    """Its help has the command's own options first, then each titled group under its title."""
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        assert self.callback
-        groups = _groups(inspect.unwrap(self.callback)).values()
-        titles = {field.name: title for group, title in groups for field in fields(group)}
-        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
-        for option in self.get_params(ctx):
-            if record := option.get_help_record(ctx):
-                plain = "Arguments" if option.param_type_name == "argument" else "Options"
-                sections.setdefault(titles.get(option.name or "") or plain, []).append(record)
-        for title, records in sections.items():
-            with formatter.section(title):
-                formatter.write_dl(records)
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

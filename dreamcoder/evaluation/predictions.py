@@ -179,7 +179,7 @@ def _leave_out_seen(rows: Mapping[int, bool], include: bool) -> list[int]:
             "(annotate --blank --sample N), or use a --protocol, or add --include-trained."
         )
     if any(seen) and not include:
-        log.info(f"Left out {reports} (--include-trained lets them in).")
+        log.warning(f"Left out {reports} (--include-trained lets them in).")
     return [index for index, known in rows.items() if include or not known]
 
 

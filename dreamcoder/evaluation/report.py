@@ -101,7 +101,7 @@ def build_report(coders: Sequence[Predictions], scheme: str, seed: int) -> Repor
 
 def _tell_unscored(pairs: Sequence[Pair]) -> None:
     if empty := sum(not pair.answered for pair in pairs):
-        log.info(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
+        log.warning(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
     gold = {name for pair in pairs for name in pair.gold.codes}
     lacking = gold - {name for pair in pairs for name in pair.predicted.codes}
     if labels := [category.label for name, category in CATEGORIES.items() if name in lacking]:
