@@ -132,6 +132,33 @@ def test_one_name_is_one_character_and_two_men_are_two(tokenizer):
     assert found.codes["emotions"][0].links == ((2,),)
 
 
+@pytest.mark.parametrize(
+    ("text", "marked", "kept"),
+    [
+        ("Mrs. L.W. met Mrs. L.K.", ["Mrs. L", "Mrs. L.W", "Mrs. L.K"], 2),
+        ("I saw my old friend Tom.", ["my old friend", "friend Tom"], 1),
+        ("I held my sister's baby.", ["my sister's", "my sister's baby"], 2),
+        ("HOWARD CAME IN, AND MUCH LATER HOWARD'S HAT FELL.", ["HOWARD", "HOWARD'S"], 1),
+    ],
+)
+def test_one_thing_is_one_code(tokenizer, text, marked, kept):
+    coding = Coding({"characters": tuple(code("1IKA", words, text=text) for words in marked)})
+    words = split_words(Dream("", "", text), tokenizer)
+    found = decode(text, words, marks_of(tag(text, words, coding, LAYOUT))).characters
+    assert len(found) == kept and all(c.evidence in marked for c in found)
+
+
+def test_emphasis_and_emoji_leave_the_models_input_alone(tokenizer):
+    typed = [
+        "A wolf followed me home and I was terrified.",
+        "A wolf FOLLOWED me home and I was *terrified*!!",
+        "A WOLF FOLLOWED ME HOME AND I WAS TERRIFIED",
+        "A Wolf Followed Me Home And I Was Terrified.",
+        "a wolf followed me home and i was terrified \U0001f631",
+    ]
+    assert len({tuple(split_words(Dream("", "", text), tokenizer).ids) for text in typed}) == 1
+
+
 def test_joined_pieces_keep_every_category_and_count_a_setting_once():
     later = Coding(
         dict.fromkeys(CATEGORIES, ())

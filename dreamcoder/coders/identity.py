@@ -6,8 +6,6 @@ from dataclasses import replace
 
 from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CHARACTERS
-from dreamcoder.scheme.codes import is_human
-from dreamcoder.scheme.pairing import contradict
 from dreamcoder.text.letters import without_possessive
 
 _PRONOUNS = frozenset("he him his she her they them their we us our it".split())
@@ -33,10 +31,10 @@ def without_repeats(coding: Coding) -> Coding:
 
 def _repeats(known: Code, new: Code) -> bool:
     """By a name or as the one mother, say. Two of "the man" in one reading are two men."""
-    if {known.symbol[0], new.symbol[0]} & set("78") or _is_pronoun(new) or not _words(new):
+    changes = known.character.is_metamorphosis or new.character.is_metamorphosis
+    if changes or _is_pronoun(new) or not _words(new):
         return False
-    unique = known.symbol[2] == new.symbol[2] and new.symbol[2] in _ONE_OF_A_KIND
-    return (unique or _words(new)[-1].istitle()) and _same(known, new)
+    return (_the_only_one(known, new) or _words(new)[-1].istitle()) and _same(known, new)
 
 
 def met_before(cast: Sequence[Code], characters: Sequence[Code]) -> dict[int, int]:
@@ -60,22 +58,27 @@ def _is_pronoun(character: Code) -> bool:
     return (character.evidence or "").lower() in _PRONOUNS
 
 
+def _the_only_one(known: Code, new: Code) -> bool:
+    return known.character.identity == new.character.identity in _ONE_OF_A_KIND
+
+
+def _apart(known: Code, new: Code) -> bool:
+    """A changed form is a character of its own."""
+    return known.character.contradicts(new.character) or new.character.status == "8"
+
+
 def _same(known: Code, new: Code) -> bool:
     """Whether a character of a later piece is one that was met before."""
     old, words = _words(known), _words(new)
     if not old or not words:
         return known.symbol == new.symbol
-    if contradict(known.symbol, new.symbol) or new.symbol[0] == "8":
+    if _apart(known, new):
         return False
     if _is_pronoun(new):
-        return is_human(known.symbol) == is_human(new.symbol)
+        return known.character.is_human == new.character.is_human
     if words[0].lower() in _NEWCOMER:
         return False
-    if (
-        is_human(new.symbol)
-        and known.symbol[2] == new.symbol[2]
-        and new.symbol[2] in _ONE_OF_A_KIND
-    ):
+    if _the_only_one(known, new):
         return True
     owners = {w[0].lower() for w in (old, words)} & {"my", "his", "her", "their", "your"}
     if len(owners) > 1:
@@ -87,7 +90,6 @@ def _same(known: Code, new: Code) -> bool:
 def _may_refer_to(known: Code, new: Code) -> bool:
     """Whether words such as "the fellow" can point back to someone who had other words."""
     words = [word.lower() for word in _words(new)]
-    if not words or words[0] not in _DEFINITE or "other" in words or new.symbol[0] == "8":
+    if not words or words[0] not in _DEFINITE or "other" in words or _apart(known, new):
         return False
-    people = is_human(known.symbol) and is_human(new.symbol)
-    return people and new.symbol[2] in _UNSPECIFIC and not contradict(known.symbol, new.symbol)
+    return known.character.is_human and new.character.identity in _UNSPECIFIC

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS
-from dreamcoder.scheme.codes import NO_SETTING, NON_HUMANS, impossibility
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import NO_SETTING, NON_HUMANS
 
 #: The class that says how many more words than the anchor the evidence has.
 LENGTH = "length"
@@ -67,7 +68,8 @@ class Layout:
         found = {}
         for name in self.classes:
             symbols = [s for s in CATEGORIES[name].symbols if s != NO_SETTING]
-            symbols = [s for s in symbols if name != CHARACTERS.name or not impossibility(s)]
+            if name == CHARACTERS.name:
+                symbols = [s for s in symbols if not Character.of(s).impossibility]
             marked = np.zeros((len(symbols), len(index)), np.float32)
             for row, symbol in zip(marked, symbols, strict=True):
                 row[[index[name, *choice] for choice in self.choices(name, symbol).items()]] = 1

@@ -26,13 +26,15 @@ class Words:
     """`spans` are offsets in the report, and empty for the prefix.
 
     `repeats` counts each word's earlier uses. A character is anchored where it is first named,
-    and the encoder is poor at seeing that a name has come before.
+    and the encoder is poor at seeing that a name has come before. `recased` is the report with
+    the capitals that the model is shown.
     """
 
     spans: list[tuple[int, int]]
     ids: list[int]
     first_tokens: NDArray[np.int64]
     repeats: NDArray[np.int64]
+    recased: str
 
 
 @lru_cache(maxsize=4)
@@ -47,13 +49,15 @@ def split_words(dream: Dream, tokenizer: Tokenizer) -> Words:
     spans, repeats, uses = [(0, 0)] * PREFIX_WORDS, [0] * PREFIX_WORDS, Counter[str]()
     matches = [*_WORD.finditer(blank_markup(dream.text))]
     typed = [m[0] if m[0].isascii() and m[0].isalnum() else _readable(m[0]) for m in matches]
-    end = -1
+    end, recased = -1, list(dream.text)
     for match, word in zip(matches, _speller(tokenizer).plain(typed), strict=True):
         if not word:
             continue
         shown += " " * (match.start() > end and word not in ".,?")
         starts.append(len(shown))
         shown, end = shown + word, match.end()
+        if word.lower() == match[0].lower() and len(word) == len(match[0]):
+            recased[match.start() : end] = word
         key = without_possessive(word.lower())
         spans.append(match.span())
         repeats.append(min(uses[key], MOST_REPEATS))
@@ -64,7 +68,7 @@ def split_words(dream: Dream, tokenizer: Tokenizer) -> Words:
     # A bare space can be a token of its own, with the same offsets as the word's first letter.
     first = np.searchsorted(ends, np.array(starts) + 1, "right") - 1
     first = np.maximum(first, np.searchsorted(ends, starts, "right")).clip(max=len(ends) - 1)
-    return Words(spans, tokens.ids, first, np.array(repeats))
+    return Words(spans, tokens.ids, first, np.array(repeats), "".join(recased))
 
 
 def _readable(word: str) -> str:

@@ -1,9 +1,9 @@
 """Kinship that a coder knew from the rest of a series, and that the report doesn't tell."""
 
 import re
+from dataclasses import replace
 
 from dreamcoder.records import Code
-from dreamcoder.scheme.codes import FAMILY, is_human
 
 _KIN = re.compile(
     r"mother|father|parent|brother|sister|sibling|husband|wife|daughter|child|baby|famil|relative"
@@ -14,12 +14,12 @@ _KIN = re.compile(
 _REACH = 25
 
 
-def as_told(character: Code, text: str) -> str:
+def as_told(code: Code, text: str) -> str:
     """The symbol, but merely `known` for a relative who has a name and no word of kinship by it."""
-    symbol, name = character.symbol, character.evidence or ""
-    if not (is_human(symbol) and symbol[2] in FAMILY and name[:1].isupper()):
+    symbol, name = code.symbol, code.evidence or ""
+    if not (code.character.is_family and name[:1].isupper()):
         return symbol
     for mention in re.finditer(rf"\b{re.escape(name)}", text):
         if _KIN.search(text, max(mention.start() - _REACH, 0), mention.end() + _REACH):
             return symbol
-    return f"{symbol[:2]}K{symbol[3:]}"
+    return replace(code.character, identity="K").symbol
