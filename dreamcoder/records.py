@@ -190,18 +190,6 @@ class Coding:
 
         return replace(self.mapped(merged), scheme=MERGED)
 
-    def linked(self) -> "Coding":
-        """The same coding, with each member linked whose symbol only one character has."""
-        symbols = [character.symbol for character in self.characters]
-        only = {symbol: i for i, symbol in enumerate(symbols) if symbols.count(symbol) == 1}
-
-        def link(code: Code) -> Code:
-            return code.with_members(
-                [[(m, only.get(m) if i is None else i) for m, i in party] for party in code.members]
-            )
-
-        return self.mapped(link)
-
     def without_doubles(self) -> "Coding":
         """The same coding, with nobody twice in one code. For when characters were found to be one.
 

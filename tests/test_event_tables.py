@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.about import About
 from dreamcoder.files.coded.code_columns import EVENT_COLUMNS
+from dreamcoder.files.coded.coded_table import checksum
 from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
@@ -190,7 +192,7 @@ def test_an_edited_row_drops_the_old_words_and_names_the_hand(tmp_path):
     assert not read(path)[0].coded_by.edited
     (row,) = read(rewritten(path, {"characters": "1ANI; 1FTA", "misfortune": ""}))
     assert (row.coded_by.edited, row.coder, row.is_model_guess) == (True, MODEL, True)
-    workbook.write_coded_workbook(again := tmp_path / "t.xlsx", [row], None, {})
+    workbook.write_coded_workbook(again := tmp_path / "t.xlsx", [row], None, About())
     (cells,) = read_sheet(again)
     assert cells["coder"] == f"{MODEL}, edited by hand"
     assert cells["evidence"] == "1ANI: A dog"
@@ -215,7 +217,7 @@ def test_codes_that_the_program_changed_are_written_as_changed(tmp_path):
 def test_the_workbook_tells_events_categories_and_long_reports(tmp_path):
     text = " ".join(f"Then came number {n}." for n in range(400))
     long = CodedDream(Dream("s", "2", text), Coding({"characters": ()}), Status(CHECKED))
-    workbook.write_coded_workbook(path := tmp_path / "t.xlsx", [ROW, long], None, {})
+    workbook.write_coded_workbook(path := tmp_path / "t.xlsx", [ROW, long], None, About())
     assert [row["in words"] for row in read_sheet(path, "Events", 1)] == [
         "a dog chases my mother and the dreamer",
         "my mother falls or nearly falls",
@@ -279,7 +281,7 @@ def test_a_table_of_the_first_release_opens_whole(tmp_path, suffix):
     old = INPUTS / "first_release"
     rows = read(old / f"coded{suffix}")
     assert all(row.coding.codes.keys() == {"characters", "emotions"} for row in rows[:3])
-    assert suffix != ".xlsx" or not workbook.is_stale(old / "coded.xlsx", rows)
+    assert suffix != ".xlsx" or About.read(old / "coded.xlsx").checksum == checksum(rows)
     save_coded_table(tmp_path / "new.csv", rows)
     for was, now in zip(read_csv(old / "coded.csv"), read_csv(tmp_path / "new.csv"), strict=True):
         assert list(now.items())[: len(was)] == list(was.items())

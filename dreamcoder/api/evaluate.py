@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from dreamcoder.api.evaluate_options import EvaluateOptions, Folding, Testing
 from dreamcoder.api.runner import Progress, Runner, no_progress
+from dreamcoder.api.saving import save_coded
 from dreamcoder.api.train import stages_of
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
@@ -15,6 +16,7 @@ from dreamcoder.evaluation.predictions import from_model, from_tables, read_code
 from dreamcoder.evaluation.protocols import Protocol, run_protocol
 from dreamcoder.evaluation.report import Report, build_report
 from dreamcoder.evaluation.significance import signed_rank
+from dreamcoder.files.about import About
 from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.options import ReadOptions
@@ -23,9 +25,7 @@ from dreamcoder.files.reading import check_options, read_coded
 from dreamcoder.files.writing import CODED_FORMATS
 from dreamcoder.messages import gathering, log
 from dreamcoder.reports.evaluation_workbook import SCORE_COLUMNS, score_rows, write_report
-from dreamcoder.reports.saving import save_coded
 from dreamcoder.scheme.codes import FULL
-from dreamcoder.study.summary import overview
 from dreamcoder.study.usable_rows import check_series, human_coded, with_models
 from dreamcoder.training.settings import Settings
 from dreamcoder.training.variants import starting_point
@@ -107,7 +107,7 @@ def run_evaluation(
         recording.check_recordable(coders)
     if testing.save_predictions:
         kept = list(coders[0].rows.values())
-        save_coded(testing.save_predictions, kept, overview(kept), {"Input": gold.name})
+        save_coded(testing.save_predictions, kept, About(input=gold.name))
 
     report = build_report(coders, testing.scheme, settings.seed)
     report.protocol, report.paper_conditions = options.folding.protocol, paper

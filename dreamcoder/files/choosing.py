@@ -46,11 +46,14 @@ def _earlier_state(dream: Dream) -> str:
     return status.state if "input_characters" in dream.columns else ""
 
 
-def is_coded(dream: Dream) -> bool:
-    """Whether a report comes from a row of a coded table that a model or a person has worked on."""
-    if {"input_evidence", "input_scheme"} <= dream.columns.keys():
-        return any(dream.columns.get(f"input_{n}") for n in ("characters", "emotions", "status"))
-    return _earlier_state(dream) == CHECKED
+def are_coded(dreams: Sequence[Dream]) -> bool:
+    """Whether reports come from a coded table that a model or a person has worked on."""
+    return any(
+        any(dream.columns.get(f"input_{name}") for name in ("characters", "emotions", "status"))
+        if {"input_evidence", "input_scheme"} <= dream.columns.keys()
+        else _earlier_state(dream) == CHECKED
+        for dream in dreams
+    )
 
 
 def holding_reports(dreams: Sequence[Dream], *, screen: bool) -> list[Dream]:

@@ -7,7 +7,10 @@ from typing import Any
 from dreamcoder.files.formats.excel_reader import open_workbook
 from dreamcoder.files.formats.table import cell_text
 
-ABOUT = "About"
+ABOUT, LONG_REPORTS = "About", "Long reports"
+#: The sheets that are made anew from the record. Not every workbook has the occasional ones.
+OCCASIONAL = "Events", "Skipped", LONG_REPORTS, "Paper table"
+REBUILT = ABOUT, "Characters", "Emotions", "Summary", "Names", *OCCASIONAL
 #: How the heading of a sheet begins that can be made again from the record.
 DERIVED = "Derived from the Dreams sheet"
 _HEADING = re.compile(r"Derived from the .+ sheet\b")
@@ -28,7 +31,7 @@ def derived_titles(path: Path) -> list[str]:
         return [sheet.title for sheet in book.worksheets if is_derived(sheet)]
 
 
-def read_about(path: Path) -> dict[str, object]:
+def about_cells(path: Path) -> dict[str, object]:
     """The labelled lines of our About sheet, if the workbook has one."""
     with open_workbook(path) as book:
         for sheet in book.worksheets:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.about import About
 from dreamcoder.files.coded.code_columns import event_names, holds_codes, record_columns
 from dreamcoder.files.coded.coded_table import table_header, table_rows
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
@@ -16,11 +17,12 @@ from dreamcoder.files.formats.table import Table, cell_text, is_blank
 from dreamcoder.files.layout.columns import CONTRACT, carried_names, named
 from dreamcoder.files.layout.names import normal
 from dreamcoder.files.layout.sheets import RECORD_SHEET
-from dreamcoder.files.layout.tables import read_table
+from dreamcoder.files.layout.tables import EXCEL, read_table
 from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.output import atomically
-from dreamcoder.files.own_sheets import derived_titles, titles_for
-from dreamcoder.messages import quietly
+from dreamcoder.files.output import atomically, check_output
+from dreamcoder.files.own_sheets import REBUILT, derived_titles, titles_for
+from dreamcoder.files.writing import CODED_FORMATS, is_workbook
+from dreamcoder.messages import listing, quietly
 from dreamcoder.records import CHECKED, CodedDream, carried_columns
 from dreamcoder.scheme.categories import OPTIONAL
 from dreamcoder.scheme.notation import NOT_CODED
@@ -32,10 +34,15 @@ class Original:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self.path, self._options, self._content = path, options, path.read_bytes()
 
-    def unlocked(self) -> list[str]:
-        """Our sheets that a user can type on."""
-        book = Package(self._content)
-        return [title for title in derived_titles(self.path) if not book.is_locked(title)]
+    def check_replaceable(self) -> None:
+        """A sheet of ours is unlocked to be typed on, and what was typed would be lost."""
+        book, rebuilt = Package(self._content), {t for title in REBUILT for t in titles_for(title)}
+        unlocked = [t for t in derived_titles(self.path) if t in rebuilt and not book.is_locked(t)]
+        if unlocked and About.read(self.path).locked is not None:
+            raise DreamcoderError(
+                f"Rebuilding the unlocked sheets of {self.path} would lose what was typed on them: "
+                f"{listing(unlocked)}. Rename them to keep them, or give the output another name."
+            )
 
     def write(self, target: Path, rows: Sequence[CodedDream], sheets: Sequence[Sheet] = ()) -> None:
         """Saves the workbook as `target`, which may be its own name, with the codes of `rows`.
@@ -71,6 +78,37 @@ class Original:
             draft.write_bytes(book.content())
         if target.samefile(self.path):
             self._content = target.read_bytes()
+
+
+def check_coded_output(
+    path: Path,
+    inputs: Sequence[Path],
+    others: Sequence[Path],
+    whole: ReadOptions | None,
+    *,
+    force: bool,
+) -> Original | None:
+    """The user's workbook that the output is to be written into, if there is one.
+
+    `whole` says how the input is read, where the output will have all its rows and columns.
+    Only then may it replace the input.
+    """
+    if not (whole and len(inputs) == 1 and (source := inputs[0]).is_file()):
+        check_output(path, CODED_FORMATS, force=force, inputs=[*inputs, *others])
+        return None
+    check_output(path, CODED_FORMATS, force=force, inputs=others)
+    same = path.exists() and path.samefile(source)
+    if is_workbook(path) and source.suffix.lower() in EXCEL:
+        original = Original(source, whole)
+        if same:
+            original.check_replaceable()
+        return original
+    if same and (unread := read_table(source, whole).passed):
+        raise DreamcoderError(
+            f"Rewriting {path} would lose part of it ({unread[0].rstrip('.')}). "
+            "Give the output another name."
+        )
+    return None
 
 
 def _changes(

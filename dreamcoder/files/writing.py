@@ -9,7 +9,7 @@ from typing import TextIO
 
 from dreamcoder.files.coded.coded_table import json_records, table_header, table_rows
 from dreamcoder.files.formats.delimited import write_csv
-from dreamcoder.files.formats.excel_writer import Sheet, write_workbook
+from dreamcoder.files.formats.excel_writer import Sheet, check_fits, write_workbook
 from dreamcoder.files.formats.jsonl import write_jsonl
 from dreamcoder.files.output import STDOUT, atomically
 from dreamcoder.records import CodedDream
@@ -20,6 +20,12 @@ CODED_FORMATS = (".xlsx", ".csv", ".jsonl")
 
 def is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
+
+
+def check_fits_output(path: Path, coded: Sequence[CodedDream]) -> None:
+    for dream in (row.dream for row in coded) if is_workbook(path) else ():
+        cells = dream.series, dream.id, dream.text, *dream.columns.values()
+        check_fits(f"Series '{dream.series[:60]}', id '{dream.id[:60]}'", cells)
 
 
 @contextmanager
@@ -56,7 +62,7 @@ def save_table(
 
 
 def save_coded_table(path: Path, coded: Sequence[CodedDream], *, optional: bool = True) -> None:
-    """The coded table alone. `reports.saving` gives a workbook its further sheets."""
+    """The coded table alone. `api.saving` gives a workbook its further sheets."""
     if path.suffix.lower() == ".jsonl":
         with text_output(path) as stream:
             write_jsonl(stream, json_records(coded))

@@ -9,19 +9,20 @@ from pathlib import Path
 from dreamcoder import __version__
 from dreamcoder.cast.proposal import NAME_COLUMNS, frequent_names
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.about import About
 from dreamcoder.files.blinding import unblinded
 from dreamcoder.files.choosing import named_columns
+from dreamcoder.files.coded.coded_table import checksum
 from dreamcoder.files.formats.table import cell_text
-from dreamcoder.files.layout.tables import EXCEL
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
 from dreamcoder.files.private_columns import EMAIL, hidden_columns, private_columns
 from dreamcoder.files.reading import distinct, read_coded
-from dreamcoder.files.updating import Original
+from dreamcoder.files.updating import Original, check_coded_output
 from dreamcoder.files.writing import is_workbook, save_table, text_output
 from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream
-from dreamcoder.reports import saving, tables, workbook
+from dreamcoder.reports import tables, workbook
 from dreamcoder.reports.publication import MOST_GROUPS, table_sheet
 from dreamcoder.study.corpus import Condition
 from dreamcoder.study.study import Study
@@ -49,11 +50,8 @@ def read_records(files: Sequence[Path], options: ReadOptions) -> list[CodedDream
             )
         series |= own
         rows += found
-        if (
-            path.suffix.lower() in EXCEL
-            and options == ReadOptions()
-            and workbook.is_stale(path, found)
-        ):
+        earlier = About.read(path).checksum if options == ReadOptions() else None
+        if earlier and earlier != checksum(found):
             log.info(
                 f"{path}: the Dreams sheet was corrected, and the other sheets no longer agree "
                 "with it. These figures follow the corrections; -o NEW.xlsx rebuilds the sheets."
@@ -176,7 +174,7 @@ class Outputs:
             check_output(path, _FIGURES, force=force)
         if self.path and is_workbook(self.path):
             whole = None if self.listing or self.only_chosen else options
-            return saving.check_coded_output(self.path, files, others, whole, force=force)
+            return check_coded_output(self.path, files, others, whole, force=force)
         if self.path:
             suffixes = ".xlsx", ".csv", ".json", *[_DOCUMENT] * (not self.listing)
             check_output(self.path, suffixes, force=force, inputs=[*files, *others])
@@ -202,12 +200,13 @@ def save_study(
     """`settings` are the command's options, for the record."""
     if not (path := outputs.path):
         return
-    about = workbook.coding_lines(files, whole=not outputs.only_chosen)
-    about |= {workbook.CAST_LIST: settings["cast"]} if settings.get("cast") else {}
+    about = About.carried(files, whole=not outputs.only_chosen)
+    if settings.get("cast"):
+        about = replace(about, cast_list=str(settings["cast"]))
     if path.suffix.lower() == _DOCUMENT:
         from dreamcoder.reports.document import write_document
 
-        cast = workbook.CAST_LIST in about
+        cast = bool(about.cast_list)
         write_document(path, study, warnings, cast=cast, limit=outputs.plot_limit)
         return
     if not is_workbook(path):
@@ -220,11 +219,12 @@ def save_study(
         where = [f"{c.column}{c.sign}{'...' if c.sign == '!=' else c.value}" for c in conditions]
         settings = {**settings, "where": where or None, "audit": "yes" if study.audit else None}
     else:
-        about["Statistics of"] = ", ".join(file.name for file in files)
-    about |= {
-        "Coders": listing(dict.fromkeys(str(row.coded_by) for row in rows if row.coder)),
-        "Options": "; ".join(f"{k} = {cell_text(v)}" for k, v in settings.items() if v is not None),
-        **{f"Warning {number}": line for number, line in enumerate(warnings, 1)},
-    }
+        about = replace(about, statistics_of=", ".join(file.name for file in files))
+    about = replace(
+        about,
+        coders=listing(dict.fromkeys(str(row.coded_by) for row in rows if row.coder)),
+        options="; ".join(f"{k} = {cell_text(v)}" for k, v in settings.items() if v is not None),
+        warnings=warnings,
+    )
     table = [table_sheet(study)] if len(study.summaries) <= MOST_GROUPS else []
-    saving.save_coded(path, rows, study, about, original, table)
+    workbook.write_coded_workbook(path, rows, study, about, original, table)

@@ -104,11 +104,3 @@ def class_words(code: str) -> tuple[str, str, str, str]:
     if not is_human(code):
         return NUMBERS[code[0]], "", NON_HUMANS[code[1:]], ""
     return NUMBERS[code[0]], GENDERS[code[1]], IDENTITIES[code[2]], AGES[code[3]]
-
-
-def describe(party: str) -> str:
-    """A character or a party in plain words."""
-    named = {DREAMER: "the dreamer", UNIDENTIFIED: "someone unidentified"}
-    return " and ".join(
-        named.get(part) or ", ".join(filter(None, class_words(part))) for part in party.split("+")
-    )

@@ -1,10 +1,11 @@
 """Coded dreams as the rows of the coded table, and as JSON Lines."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from dreamcoder.files.coded.code_columns import event_names
-from dreamcoder.files.coded.evidence_cell import HOLDS, read_evidence, write_evidence
+from dreamcoder.files.coded.evidence_cell import HOLDS, label, read_evidence, write_evidence
 from dreamcoder.files.coded.json_codes import as_object
 from dreamcoder.files.coded.things import sort_things
 from dreamcoder.files.coded.untouched import untouched
@@ -27,6 +28,16 @@ def code_cells(coding: Coding) -> dict[str, object]:
         "confidence": None if coding.confidence is None else round(coding.confidence, 3),
         "scheme": coding.scheme,
     }
+
+
+def checksum(coded: Sequence[CodedDream]) -> str:
+    """Changes with the codes, but not with the order of the rows or the way codes are typed."""
+
+    def labels(coding: Coding) -> list[str]:
+        return sorted(label(CATEGORIES[n], code) for n, own in coding.codes.items() for code in own)
+
+    rows = sorted(repr((r.dream.series, r.dream.id, labels(r.coding))) for r in coded if r.coding)
+    return "sha256:" + hashlib.sha256("\n".join(rows).encode()).hexdigest()[:16]
 
 
 def table_header(coded: Sequence[CodedDream], *, optional: bool = True) -> list[str]:

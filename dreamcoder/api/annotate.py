@@ -1,0 +1,178 @@
+"""From reports to a coded table, or to a blank one for coding by hand."""
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dreamcoder.api.annotate_options import AnnotateOptions
+from dreamcoder.api.runner import Progress, no_progress
+from dreamcoder.api.saving import save_blank, save_coded
+from dreamcoder.cast.applying import apply_cast
+from dreamcoder.cast.cast_list import read_cast
+from dreamcoder.coders.coder import load_coder
+from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.coders.store.model_folder import Manifest, ModelFolder
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.files import blinding, choosing
+from dreamcoder.files.about import About
+from dreamcoder.files.coded.coded_rows import table_coded
+from dreamcoder.files.formats.table import Table
+from dreamcoder.files.layout.dream_rows import rows_as_dreams
+from dreamcoder.files.output import STDOUT
+from dreamcoder.files.reading import check_options, check_reports, read_coded, read_dreams
+from dreamcoder.files.updating import check_coded_output
+from dreamcoder.files.writing import check_fits_output
+from dreamcoder.messages import listing, log
+from dreamcoder.records import CodedDream, carried_columns
+
+#: The series of a notebook's reports that name none.
+_SERIES = "dreams"
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """All the `rows` of the table, and the `new` ones among them, which this run gave the model."""
+
+    rows: list[CodedDream]
+    new: list[CodedDream]
+    about: About
+
+
+def run_annotation(
+    inputs: Sequence[Path] | Table, options: AnnotateOptions, progress: Progress = no_progress
+) -> Annotation:
+    """Takes the rows, codes those that wait, applies the cast list and writes the output."""
+    files, output = [] if isinstance(inputs, Table) else inputs, options.output
+    original = work = None
+    if files:
+        check_options(files, options.reading)
+    if output and output != STDOUT:
+        whole = options.only_uncoded and not options.taking.keep_columns
+        reading, others = options.reading if whole else None, [options.cast] if options.cast else []
+        original = check_coded_output(output, files, others, reading, force=options.force)
+        work = output.with_name(f"{output.name}.unfinished")
+    rows, about = _with_chosen_columns(_take(inputs, options), options), _about(files, options)
+    if output:
+        check_fits_output(output, rows)
+    if options.sampling.blank:
+        if output:
+            save_blank(output, rows, about, optional=options.sampling.all_categories)
+        return Annotation(rows, [], about)
+
+    model = ModelFolder.open(options.running.model)
+    cast = read_cast(options.cast) if options.cast else {}
+    if cast and not model.manifest.gives_evidence:
+        raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
+    if waiting := [index for index, row in enumerate(rows) if row.is_waiting]:
+        _check_coded_alike(rows, about, options)
+        rows = _coded(rows, model, options, progress, work)
+        about = _with_model(about, rows, model.manifest, options)
+    if options.cast:
+        rows, about = apply_cast(rows, cast), replace(about, cast_list=options.cast.name)
+    if output:
+        save_coded(output, rows, about, original, model.manifest)
+    if work:
+        work.unlink(missing_ok=True)
+    return Annotation(rows, [rows[index] for index in waiting], about)
+
+
+def _take(inputs: Sequence[Path] | Table, options: AnnotateOptions) -> list[CodedDream]:
+    sampling, taking, reading = options.sampling, options.taking, options.reading
+    if options.only_uncoded and isinstance(inputs, Table):
+        return table_coded(inputs, _SERIES, replace(reading, empty_rows="uncoded"), need_text=True)
+    if isinstance(inputs, Table):
+        check_reports(dreams := rows_as_dreams(inputs, _SERIES, reading))
+    elif options.only_uncoded:
+        return read_coded(inputs, reading, need_text=True, adding=True)
+    else:
+        dreams = read_dreams(inputs, reading)
+    if options.output and not (sampling.blank or taking.recode) and choosing.are_coded(dreams):
+        raise DreamcoderError(
+            "The input is a coded table. Add --only-uncoded to code its new rows and keep the "
+            "others with your corrections, or --recode to have the model code every row again."
+        )
+    dreams = choosing.shard(dreams, taking.shard)
+    if sampling.sample:
+        reports = choosing.holding_reports(dreams, screen=taking.screening)
+        dreams = choosing.sample(reports, sampling.sample, sampling.seed, sampling.by)
+    return [CodedDream(dream, None) for dream in dreams]
+
+
+def _with_chosen_columns(rows: list[CodedDream], options: AnnotateOptions) -> list[CodedDream]:
+    sampling, taking = options.sampling, options.taking
+    kept = choosing.named_columns(rows, taking.keep_columns)
+    if sampling.blank and sampling.sample:
+        log.info("The sample is blind: shuffled, under neutral keys (--keep-columns adds columns).")
+        return blinding.blind_sample(rows, kept, sampling.seed)
+    if taking.keep_columns:
+        return choosing.with_columns(rows, kept)
+    if (sampling.blank or taking.recode) and (earlier := blinding.earlier_coding(rows)):
+        log.info(f"Left out the earlier coding: {listing(earlier, 30)}.")
+        return choosing.with_columns(rows, {*carried_columns(rows)} - {*earlier})
+    return rows
+
+
+def _check_coded_alike(rows: list[CodedDream], earlier: About, options: AnnotateOptions) -> None:
+    """New rows that are coded otherwise than the earlier ones would seem to differ from them."""
+    if earlier.cast_list and not options.cast:
+        raise DreamcoderError(
+            f"The cast list {earlier.cast_list} was applied to the coded rows, so the new ones "
+            f"need it too. Add --cast {shlex.quote(earlier.cast_list)}"
+        )
+    told = options.reading.dreamer_age or options.reading.age_column
+    if told or any(row.dream.age != "adult" for row in rows):
+        return
+    if earlier.ages.keys() - {"adult"}:
+        raise DreamcoderError(
+            f"The coded rows' dreamers were taken as {earlier.age_groups}. Give the age for the "
+            "new ones with --dreamer-age or --age-column."
+        )
+    log.info("Every dreamer was taken to be an adult. If not, use --dreamer-age.")
+
+
+def _coded(
+    rows: list[CodedDream],
+    model: ModelFolder,
+    options: AnnotateOptions,
+    progress: Progress,
+    work: Path | None,
+) -> list[CodedDream]:
+    """A waiting row that names its coder was brought back by a person, so it isn't screened."""
+    screened = [options.taking.screening and (row.stale or not row.coder) for row in rows]
+    coder, results = load_coder(model, options.running.backend, options.running.device), {}
+    with progress("Coding") as update:
+        for screen in True, False:
+            own = {i: r.dream for i, r in enumerate(rows) if r.is_waiting and screened[i] == screen}
+            coded = code_dreams(coder, list(own.values()), update, work, screen)
+            results.update(zip(own, coded, strict=True))
+    return [results.get(index, row) for index, row in enumerate(rows)]
+
+
+def _about(files: Sequence[Path], options: AnnotateOptions) -> About:
+    sampling, names = options.sampling, ", ".join(path.name for path in files) or None
+    if options.only_uncoded:
+        earlier = About.carried(files)
+        return replace(earlier, input=earlier.input or names)
+    return About(
+        input=None if sampling.blank and sampling.sample else names,  # It can tell the condition.
+        sample=f"{sampling.sample} reports, seed {sampling.seed}" if sampling.sample else None,
+        shard=options.taking.shard,
+    )
+
+
+def _with_model(
+    about: About, rows: list[CodedDream], model: Manifest, options: AnnotateOptions
+) -> About:
+    weak = ", ".join(f"{name} (F1 {f1:.0f})" for name, f1 in model.weak_categories.items())
+    return replace(
+        about,
+        model=listing(dict.fromkeys(row.coder for row in rows if row.began_with_a_model)),
+        base_model=f"{model.base} {model.revision or ''}",
+        scheme=model.scheme,
+        backend=f"{options.running.backend}, device {options.running.device}",
+        ages=Counter(row.dream.age for row in rows),
+        review_below=str(model.review_below),
+        coded_badly=weak or about.coded_badly,
+    )

@@ -1,0 +1,35 @@
+"""Saving coded dreams in the format that a file's name asks for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dreamcoder.coders.store.model_folder import Manifest, shipped_manifests
+from dreamcoder.files.about import About
+from dreamcoder.files.updating import Original
+from dreamcoder.files.writing import is_workbook, save_coded_table
+from dreamcoder.records import CodedDream
+from dreamcoder.reports.workbook import write_blank_workbook, write_coded_workbook
+from dreamcoder.study.summary import overview
+
+
+def save_blank(path: Path, rows: Sequence[CodedDream], about: About, *, optional: bool) -> None:
+    """A table to code by hand, with columns for the `optional` categories or without."""
+    if is_workbook(path):
+        write_blank_workbook(path, rows, about, optional=optional)
+    else:
+        save_coded_table(path, rows, optional=optional)
+
+
+def save_coded(
+    path: Path,
+    rows: Sequence[CodedDream],
+    about: About,
+    original: Original | None = None,
+    model: Manifest | None = None,
+) -> None:
+    """A workbook also gets its derived sheets, whose Summary heeds the errors of `model`."""
+    if is_workbook(path):
+        study = overview(rows, [*shipped_manifests(), *([model] if model else [])])
+        write_coded_workbook(path, rows, study, about, original)
+    else:
+        save_coded_table(path, rows)
