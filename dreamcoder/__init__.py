@@ -11,6 +11,7 @@ from dreamcoder.errors import DreamcoderError
 if TYPE_CHECKING:
     from dreamcoder.api.evaluate import evaluate as evaluate
     from dreamcoder.api.frames import annotate as annotate
+    from dreamcoder.api.stats import stats as stats
 
 __version__ = "0.3.0"
 
@@ -18,6 +19,7 @@ __version__ = "0.3.0"
 _HOMES = {
     "annotate": "dreamcoder.api.frames",
     "evaluate": "dreamcoder.api.evaluate",
+    "stats": "dreamcoder.api.stats",
 }
 __all__ = ["DreamcoderError", "__version__", *_HOMES]
 

@@ -246,7 +246,7 @@ def test_intervals_hold_their_level_over_new_dreamers_and_new_draws():
         found = rng.binomial(hits, rng.beta(6, 3, (30, studies))[owners])
         coded, rows = np.ones(sizes.shape, bool), rng.choice(300, 50, replace=False)
         sampled = Sampled(rows, Counts(hits, sizes, coded).take(rows), [6] * 50)
-        return estimates(Observed(Counts(found, sizes, coded), owners, owners, sampled), no)[0]
+        return estimates(Observed(Counts(found, sizes, coded), owners, owners, sampled), no)
 
     no = [False] * studies
     results = [estimate for _ in range(10) for estimate in group()]

@@ -10,18 +10,24 @@ import pandas as pd
 import pytest
 from matplotlib.container import BarContainer
 from scipy.stats import ttest_rel
-from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.reports import plots
-from dreamcoder.statistics.comparison import Estimate, compare, holm, norms, value_interval
+from dreamcoder.statistics.comparison import (
+    Comparison,
+    Estimate,
+    compare,
+    value_interval,
+    with_holm,
+)
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.estimation import Observed, estimates
 from dreamcoder.statistics.measures import INDICATORS, SECTIONS
-from dreamcoder.study.corpus import Choice
-from dreamcoder.study.summary import Against, analyse
+from dreamcoder.statistics.norms import norms
+from dreamcoder.study.choice import Choice
+from dreamcoder.study.study import analyse
 from tests.helpers import INPUTS, SAMPLES, SNOW, read_csv, write_csv
 
 
@@ -139,15 +145,16 @@ def test_the_published_check_of_h():
     assert (round(result.h, 4), round(result.z, 3), round(result.p, 4)) == (0.1120, 2.230, 0.0257)
 
 
-def test_holm_agrees_with_statsmodels():
-    p_values = [0.01, 0.04, 0.03, 0.005, 0.9, 0.04]
-    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+def test_holm_corrects_for_the_tests_that_were_made():
+    p_values = {"a": 0.01, "b": 0.04, "c": None, "d": 0.03, "e": 0.9}
+    found = with_holm({key: Comparison(0.5, p_resampled=p) for key, p in p_values.items()})
+    assert [c.p_holm for c in found.values()] == pytest.approx([0.04, 0.09, None, 0.09, 0.9])
 
 
 def estimate(hits, codes):
     """Of dreams with these counts."""
     counts = Counts(*(np.array(cells)[:, None] for cells in (hits, codes, codes)))
-    return estimates(Observed(counts, np.arange(len(hits)), np.ones(len(hits))), [False])[0][0]
+    return estimates(Observed(counts, np.arange(len(hits)), np.ones(len(hits))), [False])[0]
 
 
 def test_the_error_is_that_of_leaving_out_each_unit():
@@ -342,7 +349,7 @@ def test_figures(stats, suffix, start):
 
 def test_the_profile_shows_each_h_under_its_heading():
     rows = read_coded([SAMPLES / "codes.csv"], ReadOptions())
-    found = analyse(rows, Choice(series=["emma"]), Against("female"))
+    found = analyse(rows, Choice(series=["emma"], norms="female"))
     (axes,) = plots.profile(found, found.summaries, 0.5).axes
     labels = [label.get_text() for label in axes.get_yticklabels()]
     assert [label for label in labels if label in SECTIONS] == list(SECTIONS)
@@ -364,7 +371,7 @@ def test_the_profile_shows_each_h_under_its_heading():
 
 def test_the_distributions_show_each_groups_shares(study):
     rows = read_coded([study], ReadOptions())
-    figure = plots.distributions(analyse(rows, Choice(by=["site"]), Against("none")))
+    figure = plots.distributions(analyse(rows, Choice(by=["site"], norms="none")))
     (gender,) = (axes for axes in figure.axes if axes.get_title("left").startswith("Gender"))
     assert [bar.get_width() for bar in gender.patches] == [0.75, 0.25, 0, 0, 0.25, 0.75, 0, 0]
 

@@ -9,7 +9,7 @@ from dreamcoder.files.updating import Original
 from dreamcoder.files.writing import is_workbook, save_coded_table
 from dreamcoder.records import CodedDream
 from dreamcoder.reports.workbook import write_blank_workbook, write_coded_workbook
-from dreamcoder.study.summary import overview
+from dreamcoder.study.study import overview
 
 
 def save_blank(path: Path, rows: Sequence[CodedDream], about: About, *, optional: bool) -> None:

@@ -10,7 +10,8 @@ from dreamcoder.cast.relations import DESCRIBING, Relation, relation_in
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import CHECKED, Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CHARACTERS
-from dreamcoder.scheme.codes import MERGED, is_human, merge
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import MERGED, merge
 
 #: The code for a series and a name. An empty series stands for every series.
 Cast = Mapping[tuple[str, str], str]
@@ -19,7 +20,7 @@ Cast = Mapping[tuple[str, str], str]
 _INTRODUCED = re.compile(rf"(?:my|our) {DESCRIBING}{{1,3}}")
 #: Dead, or changing form: what befalls someone in one dream, which no list can know.
 _IN_THIS_DREAM = "378"
-_ONE_OF_A_KIND = "FMHW"
+_ONE_OF_A_KIND = frozenset("FMHW")
 
 
 def names_in(evidence: str) -> Iterator[tuple[str, Relation | None]]:
@@ -86,16 +87,17 @@ def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Co
     before = coding.characters
     after = list(before)
     for index, symbol in listed.items():
-        if symbol[0] == "1" and before[index].symbol[0] in _IN_THIS_DREAM:
-            symbol = before[index].symbol[0] + symbol[1:]
+        who, status = Character.of(symbol), before[index].character.status
+        if who.status == "1" and status in _IN_THIS_DREAM:
+            symbol = replace(who, status=status).symbol
         after[index] = replace(
             before[index], symbol=merge(symbol) if coding.scheme == MERGED else symbol
         )
     done["set"] += len(listed)
 
     # Once Howard is the husband, he and "my husband" are one.
-    recoded = {after[i].symbol for i in listed if after[i].symbol != before[i].symbol}
-    unique = {s for s in recoded if is_human(s) and s[0] == "1" and s[2] in _ONE_OF_A_KIND}
+    recoded = {after[i].character for i in listed if after[i].symbol != before[i].symbol}
+    unique = {who.symbol for who in recoded if who.status == "1" and who.identity in _ONE_OF_A_KIND}
     characters: list[Code] = []
     moved = {}
     for index, character in enumerate(after):

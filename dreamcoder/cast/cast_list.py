@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.names import find_name, with_role
 from dreamcoder.files.layout.tables import read_table
 from dreamcoder.files.options import ReadOptions
@@ -16,9 +16,9 @@ def name_key(name: str) -> str:
     return " ".join(without_possessive(name.casefold()).replace(".", " ").split())
 
 
-def read_cast(path: Path) -> dict[tuple[str, str], str]:
+def read_cast(source: Path | Table) -> dict[tuple[str, str], str]:
     """The code for each series and name. An empty series stands for every series."""
-    table = read_table(path, ReadOptions())
+    table = source if isinstance(source, Table) else read_table(source, ReadOptions())
     name, code = find_name(table.header, "name"), find_name(table.header, "code")
     if not name or not code:
         raise DreamcoderError(

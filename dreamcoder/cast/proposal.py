@@ -8,6 +8,7 @@ from dreamcoder.cast.applying import names_in
 from dreamcoder.cast.cast_list import name_key
 from dreamcoder.cast.relations import Relation, introductions
 from dreamcoder.records import CHECKED, CodedDream
+from dreamcoder.scheme.character import Character
 from dreamcoder.text.letters import without_possessive
 
 NAME_COLUMNS = ("series", "name", "code", "dreams", "other_codes", "settled_by")
@@ -38,8 +39,10 @@ class _Name:
         if not votes or (len(votes) > 1 and votes[0][1] == votes[1][1]):
             return usual, ""
         relation, where = next(said for said in fitting if said[0].identity == votes[0][0])
-        like = next(code for code, _ in self.codes.most_common() if relation.fits(code))
-        return f"1{relation.gender or like[1]}{relation.identity}{like[3]}", where
+        like = next(Character.of(c) for c, _ in self.codes.most_common() if relation.fits(c))
+        return Character(
+            "1", relation.gender or like.gender, relation.identity, like.age
+        ).symbol, where
 
 
 def _name_in(evidence: str) -> str | None:

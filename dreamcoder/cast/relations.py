@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dreamcoder.scheme.codes import FAMILY, is_human
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import FAMILY
 from dreamcoder.text.letters import blank_markup
 
 
@@ -16,11 +17,12 @@ class Relation(NamedTuple):
 
     def rules_out(self, symbol: str) -> bool:
         """Whether this is kin, and `symbol` is someone else: my cousin is not my husband."""
-        return self.identity in FAMILY and (symbol[2] != self.identity or not self.fits(symbol))
+        same = Character.of(symbol).identity == self.identity and self.fits(symbol)
+        return self.identity in FAMILY and not same
 
     def fits(self, symbol: str) -> bool:
-        opposite = {self.gender, symbol[1]} == {"M", "F"}
-        return is_human(symbol) and not opposite
+        who = Character.of(symbol)
+        return who.is_human and {self.gender, who.gender} != {"M", "F"}
 
 
 _WORDS = {

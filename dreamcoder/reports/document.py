@@ -27,9 +27,7 @@ _PAGE, _MARGIN, _WIDTH = (21, 29.7), 2, 17
 _CHARACTER = 0.56
 
 
-def write_document(
-    path: Path, study: Study, warnings: Sequence[str], *, cast: bool, limit: float | None
-) -> None:
+def write_document(path: Path, study: Study, *, cast: bool, limit: float | None) -> None:
     """`limit` is the figures' largest h."""
     if len(study.summaries) > MOST_GROUPS:
         raise DreamcoderError(
@@ -37,10 +35,10 @@ def write_document(
             "Choose some with --series or --where, or pool them with --by."
         )
     document = _blank()
-    if warnings:
+    if study.cautions:
         document.add_heading("For the authors, before submitting", 1)
-        for warning in warnings:
-            document.add_paragraph(_plain(warning), "List Bullet")
+        for caution in study.cautions:
+            document.add_paragraph(_plain(caution), "List Bullet")
     document.add_heading("Method", 1)
     paragraphs = methods(study, cast)
     for paragraph in paragraphs:

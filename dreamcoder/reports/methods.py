@@ -7,9 +7,9 @@ from dreamcoder import __version__
 from dreamcoder.messages import listing, plural
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS
 from dreamcoder.scheme.codes import MERGED
-from dreamcoder.statistics.length import LONGEST, SHORTEST
+from dreamcoder.statistics.comparison import Basis
 from dreamcoder.statistics.model_error import Model
-from dreamcoder.study.contrast import LIKE_LENGTH, WITHOUT_COMMON
+from dreamcoder.statistics.norms import LONGEST, SHORTEST
 from dreamcoder.study.study import Study
 
 #: Each work under the words by which the text cites it.
@@ -67,7 +67,7 @@ def _by_category(figures: Mapping[str, float], spec: str) -> str:
 
 def _reports(study: Study) -> Iterator[str]:
     counted = study.counted
-    dreamers = len({study.dreamers[index] for index in counted})
+    dreamers = len({study.corpus.dreamers[index] for index in counted})
     several = dreamers > 1 and any(summary.dreamers for summary in study.sides)
     sizes = listing((f"{s.group.name}: {len(s.group.members):,}" for s in study.sides), 50)
     yield (
@@ -87,12 +87,12 @@ def _reports(study: Study) -> Iterator[str]:
 
 def _why_left_out(study: Study) -> Iterator[str]:
     """A reason for each row that is neither in a group nor in what they are compared with."""
-    corpus, choice, counted = study.corpus, study.choice, set(study.counted)
+    corpus, choice, counted = study.corpus, study.corpus.choice, set(study.counted)
     yield from ["not coded"] * (len(corpus.all_rows) - len(corpus.rows))
     dreams = [row.dream for row in study.rows(study.counted)]
     series = {dream.series for dream in dreams}
     reports = {(dream.series, dream.id, dream.text) for dream in dreams if dream.text}
-    chosen = {id(row) for row in study.chosen.rows}
+    chosen = {id(row) for row in study.chosen}
     for index, (row, words) in enumerate(zip(corpus.rows, corpus.words, strict=True)):
         if index in counted:
             continue
@@ -100,12 +100,8 @@ def _why_left_out(study: Study) -> Iterator[str]:
             yield "of other series"
         elif id(row) in chosen and (row.dream.series, row.dream.id, row.dream.text) in reports:
             yield "that repeated another row"
-        elif not words and (choice.min_words or choice.max_words):
-            yield "with no text"
-        elif words < (choice.min_words or 0):
-            yield f"under {choice.min_words} words"
-        elif words > (choice.max_words or words):
-            yield f"over {choice.max_words} words"
+        elif objection := choice.objection(words):
+            yield objection
         elif choice.where and not study.reference:
             yield f"not matching {_and(choice.where)}"
         else:
@@ -189,14 +185,14 @@ def _statistics(study: Study) -> Iterator[str]:
             f"They were compared with {study.reference.group.name if study.reference else norms} "
             "by Cohen's h (Cohen, 1988), and rates by their ratio."
         )
-    notes = {c.note for s in study.summaries for r in s.comparisons.values() for c in r.values()}
-    if any(LIKE_LENGTH in note for note in notes):
+    results = [result for summary in study.summaries for result in summary.results]
+    if any(result.basis is Basis.LIKE_LENGTH for result in results):
         within = f", among reports of {SHORTEST} to {LONGEST} words" * (not study.reference)
         yield (
             f"Figures per dream were compared at like length{within}: both sides were given "
             "overlap weights from a logistic regression on the number of words and its logarithm."
         )
-    if any(WITHOUT_COMMON in note for note in notes):
+    if any(result.apart for result in results):
         yield "Dreams that were on both sides of a comparison counted on the smaller side only."
     if any(summary.weak for summary in study.sides):
         yield "Figures that rest on what the model is not known to code well are not reported."
@@ -216,7 +212,7 @@ def _statistics(study: Study) -> Iterator[str]:
         yield "Rates per dream and single emotions were adjusted as a family of their own."
     if any(summary.paired for summary in study.summaries):
         yield "Where the same dreamers were in both groups, the test was paired by dreamer."
-    if any(summary.verdicts for summary in study.summaries):
+    if any(result.verdict for result in results):
         yield (
             "Intervals of uncorrected values cover sampling only; differences that the model's "
             "error could explain are marked."

@@ -15,15 +15,10 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
 from dreamcoder.messages import plural
 from dreamcoder.reports.printing import ratio, signed, times
-from dreamcoder.statistics.comparison import Comparison
-from dreamcoder.statistics.measures import (
-    FREQUENCIES,
-    INDICATORS,
-    Measure,
-    by_section,
-)
-from dreamcoder.study.contrast import LIKE_LENGTH
-from dreamcoder.study.study import Study, Summary
+from dreamcoder.statistics.comparison import Basis, Comparison
+from dreamcoder.statistics.measures import FREQUENCIES, INDICATORS, Measure, by_section
+from dreamcoder.study.study import Study
+from dreamcoder.study.summary import Summary
 from dreamcoder.text.letters import printable
 
 #: Okabe and Ito's colours, for colour-blind readers, dark and light in turn for a grey print.
@@ -51,7 +46,8 @@ _PANELS = {
 }
 
 
-def check_plottable(study: Study) -> None:
+def save_figures(paths: Sequence[Path], study: Study, limit: float | None) -> None:
+    """The h-profile and the distributions."""
     if len(study.summaries) > len(_COLOURS):
         raise DreamcoderError(
             f"A figure can show {len(_COLOURS)} groups, and there are {len(study.summaries)}. "
@@ -59,11 +55,13 @@ def check_plottable(study: Study) -> None:
         )
     if not has_profile(study.summaries):
         raise DreamcoderError("An h-profile needs a comparison: the norms, or another group.")
+    save(profile(study, study.summaries, limit), paths[0])
+    save(distributions(study), paths[1])
 
 
 def _results(summaries: Sequence[Summary], measure: Measure) -> list[Comparison]:
     found = (c.get(measure.key) for summary in summaries for c in summary.comparisons.values())
-    return [c for c in found if c and (c.h is not None or c.ratio is not None)]
+    return [c for c in found if c and c.has_effect]
 
 
 def has_profile(summaries: Sequence[Summary]) -> bool:
@@ -107,7 +105,8 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     for section, own in sections.items():
         lines += [section, *own]
     measures = {row: line for row, line in enumerate(lines) if isinstance(line, Measure)}
-    limit = limit or _reach([c for m in measures.values() for c in _results(shown, m)])
+    results = {measure.key: _results(shown, measure) for measure in measures.values()}
+    limit = limit or _reach([result for own in results.values() for result in own])
     deepest = max(sum(name in s.comparisons for s in shown) for name in references)
     with matplotlib.rc_context(_STYLE):
         figure = Figure((7, 1.5 + len(lines) * (0.07 + 0.135 * deepest)), layout="constrained")
@@ -119,7 +118,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
                 offset, thickness = _offset(index, len(here))
                 for row, measure in measures.items():
                     result = summary.comparisons[name].get(measure.key)
-                    look = _DOUBTED if summary.doubted(name, measure.key) else {"linewidth": 0}
+                    look = _DOUBTED if result and result.doubted else {"linewidth": 0}
                     look = {"facecolor": _COLOURS[number], "edgecolor": _COLOURS[number], **look}
                     shape = _SHAPES[number] if len(shown) > 1 else ""
                     _bar(axes, row + offset, thickness, result, look, shape)
@@ -134,13 +133,14 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
             axes.spines["left"].set_visible(False)
         sides = [*shown, study.reference] if study.reference else shown
         marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
-        results = {row: _results(shown, measure) for row, measure in measures.items()}
-        alike = {row for row, own in results.items() if any(LIKE_LENGTH in c.note for c in own)}
-        labels = [_label(line, marked) + " \u00a7" * (n in alike) for n, line in enumerate(lines)]
+        alike = {
+            key for key, own in results.items() if any(c.basis is Basis.LIKE_LENGTH for c in own)
+        }
+        labels = [_label(line, marked, alike) for line in lines]
         panels[0].set_yticks(range(len(lines)), labels, size=8)
         for row, label in enumerate(panels[0].get_yticklabels()):
             label.set_fontweight("normal" if row in measures else "bold")
-        doubts = (s.doubted(n, m.key) for s in shown for n in s.verdicts for m in measures.values())
+        doubts = (result.doubted for own in results.values() for result in own)
         notes = {
             "Values are corrected by a hand-coded sample.": any(s.corrected for s in sides),
             "Hatched, or \u2020: the model's own error could explain it.": any(doubts),
@@ -157,10 +157,10 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     return figure
 
 
-def _label(line: str | Measure, marked: set[str]) -> str:
+def _label(line: str | Measure, marked: set[str], alike: set[str]) -> str:
     if isinstance(line, str):
         return line
-    return line.short_label + " *" * (line.key in marked)
+    return line.short_label + " *" * (line.key in marked) + " \u00a7" * (line.key in alike)
 
 
 def _reach(results: Sequence[Comparison]) -> float:
@@ -183,12 +183,12 @@ def _bar(
             text, (x, y), (3 * side, 0), textcoords="offset points", size=7, bbox=ground, **where
         ).set_in_layout(False)
 
-    if result is None or (result.h is None and result.ratio is None):
+    if not (result and result.has_effect):
         write("n/a", 0, 1)
         return
     if result.h is None:
         bounds = "" if result.high is None else f" [{result.low:.2f}, {ratio(result.high)}]"
-        write(times(result.ratio or 0) + bounds + " \u2020" * ("hatch" in look), 0, 1)
+        write(times(result.ratio or 0) + bounds + " \u2020" * result.doubted, 0, 1)
         if shape:
             axes.plot(-limit / 25, y, shape, color="black", mfc="white", ms=3, mew=0.6)
         return
@@ -219,15 +219,12 @@ def distributions(study: Study) -> Figure:
             [*layout, ["emotion_dreamer", "emotion_others"]], height_ratios=[8, 4, 4, 5]
         )
         for name, axes in panels.items():
-            measures = [
-                m
-                for m in FREQUENCIES
-                if m.key.startswith(f"{name}:") and any(s.values[m.key] for _, s in shown)
-            ]
+            own = by_section(FREQUENCIES)[name]
+            measures = [m for m in own if any(m.key in s.values for _, s in shown)]
             for colour, summary in shown:
                 offset, thickness = _offset(colour, len(shown))
                 for row, measure in enumerate(measures):
-                    found = None if measure.key in summary.weak else summary.values[measure.key]
+                    found = None if measure.key in summary.weak else summary.values.get(measure.key)
                     if found and found.value is not None:
                         axes.barh(row + offset, found.value, thickness, color=_COLOURS[colour])
                     else:

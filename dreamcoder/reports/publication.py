@@ -7,17 +7,16 @@ from dreamcoder.files.formats.excel_writer import Sheet
 from dreamcoder.files.own_sheets import DERIVED
 from dreamcoder.messages import plural
 from dreamcoder.reports.printing import p_value, ratio, signed, times
-from dreamcoder.statistics.comparison import value_interval
+from dreamcoder.statistics.comparison import APART, Basis, Verdict, value_interval
 from dreamcoder.statistics.measures import FURTHER, Measure, by_section
-from dreamcoder.statistics.model_error import INCONCLUSIVE, UNMEASURED
-from dreamcoder.study.contrast import LIKE_LENGTH, WITHOUT_COMMON, adjustment
-from dreamcoder.study.study import Study, Summary
+from dreamcoder.study.study import Study
+from dreamcoder.study.summary import Summary
 
 #: The most groups that get a table each.
 MOST_GROUPS = 100
 _DOUBTS = {
-    INCONCLUSIVE: ("†", "The model's own error could explain the difference."),
-    UNMEASURED: ("‡", "The model's error is not measured, and may explain the difference."),
+    Verdict.INCONCLUSIVE: ("†", "The model's own error could explain the difference."),
+    Verdict.UNMEASURED: ("‡", "The model's error is not measured, and may explain the difference."),
 }
 _UNFIT = "left out, as the model is not known to code them well"
 _CAUTION_MARKS = "abcdefghijklmnopqrstuvwxyz"
@@ -58,9 +57,9 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
     sections, other = by_section(study.indicators), study.reference
     if other:
         title += f" against {other.group.name} ({plural(len(other.group.members), 'dream')})"
-        further = [m for m in FURTHER if summary.values[m.key]]
+        further = [m for m in FURTHER if m.key in summary.values]
         sections["Per dream"] = [m for m in further if m.is_rate]
-        sections["Single emotions"] = [m for m in further if m.key.startswith("emotion:")]
+        sections["Single emotions"] = [m for m in further if m.section == "emotion"]
     elif reference:
         title += f" against the {reference} norms"
     if reference:
@@ -80,14 +79,14 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
                 theirs = (c for c in other.cautions(measure) if c not in cautions)
                 cautions = [*cautions, *(f"in {other.group.name}, {c}" for c in theirs)]
             result = summary.comparisons.get(reference, {}).get(measure.key)
-            if result and result.note and not adjustment(result):
+            if result and result.note and not result.adjustment:
                 cautions = [*cautions, result.note]
             own = []
             for caution in (f"{text[0].upper()}{text[1:]}." for text in cautions):
                 letter = sum(map(str.isalpha, footnotes.values())) % len(_CAUTION_MARKS)
                 own.append(footnotes.setdefault(caution, _CAUTION_MARKS[letter]))
-            if summary.doubted(reference, measure.key):
-                mark, meaning = _DOUBTS[summary.verdicts[reference][measure.key].words]
+            if result and result.verdict in _DOUBTS:
+                mark, meaning = _DOUBTS[result.verdict]
                 own.append(footnotes.setdefault(meaning, mark))
             marks[measure.short_label] = ",".join(own)
     notes = [_general_note(study, summary, reference)]
@@ -101,7 +100,6 @@ def _table(study: Study, summary: Summary, reference: str) -> PaperTable:
 def _rows(study: Study, summary: Summary, reference: str, measure: Measure) -> list[list[str]]:
     """Where other values than the plain ones were compared, they get a second row."""
     estimate = summary.values[measure.key]
-    assert estimate
     low, high = value_interval(estimate, measure.is_rate)
     cells = [
         measure.short_label,
@@ -114,14 +112,14 @@ def _rows(study: Study, summary: Summary, reference: str, measure: Measure) -> l
     result, other = summary.comparisons.get(reference, {}).get(measure.key), study.reference
     if not result or (other and measure.key in other.weak):
         return [cells]
-    theirs, rows = other.values[measure.key] if other else None, [cells]
+    theirs, rows = other.values.get(measure.key) if other else None, [cells]
     cells.append(shown(result.value, measure))
     cells[-1] += " ({:,}/{:,})".format(*theirs.counts) if theirs else ""
-    if label := adjustment(result):
+    if label := result.adjustment:
         ours, between = shown(result.compared, measure), [""] * (len(cells) - 3)
         rows.append([f"   {label}", ours, *between, shown(result.compared_with, measure)])
         cells += [""] * 3
-    if result.h is not None or result.ratio is not None:
+    if result.has_effect:
         rows[-1].append(times(result.ratio or 0) if result.h is None else signed(result.h))
     if result.low is not None and result.high is not None:
         ends = map(ratio if measure.is_rate else signed, (result.low, result.high))
@@ -135,11 +133,11 @@ def _general_note(study: Study, summary: Summary, reference: str) -> str:
     if reference:
         note += " h = Cohen's h; rates are compared by their ratio (\N{MULTIPLICATION SIGN})."
         note += " p (Holm) allows for the number of indicators."
-    notes = {c.note for c in summary.comparisons.get(reference, {}).values()}
-    if any(LIKE_LENGTH in said for said in notes):
+    results = summary.comparisons.get(reference, {}).values()
+    if any(result.basis is Basis.LIKE_LENGTH for result in results):
         note += " At like length = with both sides' reports weighted to the same length."
-    if any(WITHOUT_COMMON in said for said in notes):
-        note += f" Apart = {WITHOUT_COMMON}."
+    if any(result.apart for result in results):
+        note += f" Apart = {APART}."
     if summary.paired:
         note += f" The test is paired: {summary.paired:,} dreamers are in both groups."
     if summary.corrected:

@@ -5,14 +5,14 @@ from statistics import median
 
 from dreamcoder.messages import plural
 from dreamcoder.reports.printing import p_value
-from dreamcoder.reports.study_files import chosen_names
+from dreamcoder.reports.tables import chosen_names
 from dreamcoder.reports.terminal import figure, interval, say, show_table
 from dreamcoder.reports.workbook import NORMS_NOTE
-from dreamcoder.statistics.comparison import value_interval
+from dreamcoder.statistics.comparison import Basis, value_interval
 from dreamcoder.statistics.estimation import rows_needed
-from dreamcoder.statistics.measures import FREQUENCIES, FURTHER, Measure
-from dreamcoder.study.contrast import LIKE_LENGTH, WEAK, adjustment
-from dreamcoder.study.study import Study, Summary
+from dreamcoder.statistics.measures import FREQUENCIES, FURTHER, WORDS, Measure, by_section
+from dreamcoder.study.study import Study
+from dreamcoder.study.summary import Summary
 
 _MOST_LISTED, _MOST_DETAILED, _NAMES = 200, 24, 8
 _CLASSES = {
@@ -39,7 +39,7 @@ def show_study(study: Study) -> None:
         for reference in summary.comparisons or [""]:
             _show_indicators(study, summary, indicators, reference)
             if study.reference and reference:
-                further = [measure for measure in FURTHER if summary.values[measure.key]]
+                further = [measure for measure in FURTHER if measure.key in summary.values]
                 _show_indicators(study, summary, further, reference, "rates and single emotions")
         if summary.corrected:
             _show_audit(study, summary)
@@ -54,7 +54,7 @@ def show_study(study: Study) -> None:
     if study.references:
         say("Report the interval and p. p(Holm) corrects p for the number of indicators. The")
         say("customary test takes every code to be independent, and is there for comparison.")
-        if any(summary.verdicts for summary in summaries):
+        if any(result.verdict for summary in summaries for result in summary.results):
             say("The model's error is the h, or ratio, that its miscoding alone could give.")
         if not study.reference:
             say(NORMS_NOTE)
@@ -67,11 +67,12 @@ def show_study(study: Study) -> None:
 
 
 def _overview(summary: Summary) -> list[object]:
-    rates = (summary.values[f"per_dream:{kind}"] for kind in ("characters", "emotions"))
+    rates = (summary.values.get(f"per_dream:{kind}") for kind in ("characters", "emotions"))
+    words = summary.values.get(WORDS.key)
     return [
         summary.group.name,
         f"{len(summary.group.members):,}",
-        figure(summary.words.value, ".0f"),
+        figure(words.value if words else None, ".0f"),
         *(figure(rate.value, ".2f") if rate else "not coded" for rate in rates),
     ]
 
@@ -80,19 +81,12 @@ def _show_frequencies(summary: Summary) -> None:
     corrected = ", corrected" if summary.corrected else ""
     say(f"{summary.group.name}: frequencies ({summary.scheme} scheme{corrected})", "bold")
     for name, title in _CLASSES.items():
-        counted = [
-            (m, e)
-            for m in FREQUENCIES
-            if m.key.startswith(f"{name}:") and (e := summary.values[m.key])
-        ]
-        found = sorted(
-            (item for item in counted if item[1].counts[0]), key=lambda i: -i[1].numerator
-        )
-        parts = [f"{m.label} {e.counts[0]:,} ({e.value:.0%})" for m, e in found]
-        say(
-            f"{title + ':':<20}{', '.join(parts) or ('none' if counted else 'not coded')}",
-            indent=20,
-        )
+        own = by_section(FREQUENCIES)[name]
+        counted = [(m.label, estimate) for m in own if (estimate := summary.values.get(m.key))]
+        counted.sort(key=lambda pair: -pair[1].numerator)
+        parts = [f"{label} {e.counts[0]:,} ({e.value:.0%})" for label, e in counted if e.counts[0]]
+        found = ", ".join(parts) or ("none" if counted else "not coded")
+        say(f"{title + ':':<20}{found}", indent=20)
     say()
 
 
@@ -103,7 +97,7 @@ def _spec(measure: Measure) -> str:
 def _label(measure: Measure) -> str:
     whose = {"emotion_dreamer": " (dreamer)", "emotion_others": " (others)"}
     label = measure.label[0].upper() + measure.label[1:]
-    return label + whose.get(measure.key.partition(":")[0], "")
+    return label + whose.get(measure.section, "")
 
 
 def _show_indicators(
@@ -118,18 +112,19 @@ def _show_indicators(
         header += ["ref.", "h", "95% interval", "p", "p(Holm)"]
     else:
         header.append("95% interval")
-    verdicts = summary.verdicts.get(reference, {})
-    header += ["model's error", "verdict"] if any(m.key in verdicts for m in measures) else []
+    results = summary.comparisons.get(reference, {})
+    if any(results[m.key].verdict for m in measures if m.key in results):
+        header += ["model's error", "verdict"]
     width = len(header)
     rows, remarks = [], dict[str, list[str]]()
     for measure in measures:
-        estimate, spec = summary.values[measure.key], _spec(measure)
+        estimate, spec = summary.values.get(measure.key), _spec(measure)
         if estimate is None or estimate.value is None:
             remarks.setdefault(summary.reason(measure), []).append(_label(measure))
             continue
-        c = summary.comparisons.get(reference, {}).get(measure.key)
-        cautions = summary.cautions(measure)
-        if c and c.note not in ("", LIKE_LENGTH, WEAK if measure.key in summary.weak else ""):
+        c, cautions = results.get(measure.key), summary.cautions(measure)
+        shown = Basis.PLAIN, Basis.LIKE_LENGTH, *[Basis.WEAK] * (measure.key in summary.weak)
+        if c and (c.apart or c.basis not in shown):
             cautions = [*cautions, c.note]
         label = _label(measure) + " *" * bool(cautions)
         for caution in cautions:
@@ -139,7 +134,7 @@ def _show_indicators(
             row.append(interval(value_interval(estimate, measure.is_rate), spec))
         elif c:
             row.append(figure(c.value, spec))
-            if how := adjustment(c):
+            if how := c.adjustment:
                 rows.append(row)
                 row = [f"  {how}", "", figure(c.compared, spec), figure(c.compared_with, spec)]
             row += [
@@ -148,8 +143,8 @@ def _show_indicators(
                 p_value(c.p_resampled),
                 p_value(c.p_holm),
             ]
-            if verdict := verdicts.get(measure.key):
-                row += [interval((verdict.low, verdict.high), ".2f"), verdict.words]
+            if c.verdict:
+                row += [interval((c.error_low, c.error_high), ".2f"), c.verdict]
         row += ["-"] * (width - len(row))
         customary = f"{c.z:.1f}, {p_value(c.p)}" if c and c.z is not None else "-"
         rows.append(row + [customary] * bool(reference))

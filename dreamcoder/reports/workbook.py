@@ -206,9 +206,7 @@ def _summary(study: Study | None) -> Sheet:
     if study is None or len(study.summaries) > _MOST_GROUPS:
         too_many = f"Over {_MOST_GROUPS:,} groups. Use: dreamcoder stats FILE --format csv"
         return _remark("Summary", too_many if study else "No dream is coded.")
-    columns, records = tables.statistics(study)
-    header = tables.for_reading(columns)
+    header, rows = tables.statistics(study)
     formats = {n: "0.000" for n in header if n.endswith(tuple(tables.COMPARISON_FIELDS))}
-    rows = [[record.get(name) for name in header] for record in records]
     widths = {"indicator": 26, "label": 26}
     return Sheet("Summary", header, rows, _DERIVED, widths, formats, frozen_columns=2)

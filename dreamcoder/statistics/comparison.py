@@ -1,23 +1,23 @@
 """Comparing two samples: Cohen's h, the customary z, a clustered test, and Holm's correction."""
 
-import csv
+import gc
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-NORM_DREAMERS = 100
+APART = "the dreams in both groups count in the smaller one only"
 _LARGEST_LOG = 700
 _FEW_CODES = 5
 _TINY = 1e-7
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 #: Variances, each with its degrees of freedom.
 Parts = Sequence[tuple[Any, Any]]
 
@@ -40,13 +40,17 @@ class Correction:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A ratio of two sums, with its standard error and the degrees of freedom of that."""
+    """A ratio of two sums, with its standard error and the degrees of freedom of that.
+
+    `pulls` has how far each unit, a dream or a dreamer, moves it.
+    """
 
     numerator: float
     denominator: float
     error: float | None = None
     freedom: float = 0
     correction: Correction | None = None
+    pulls: Floats = field(default_factory=lambda: np.zeros(0), compare=False)
 
     @property
     def value(self) -> float | None:
@@ -58,12 +62,33 @@ class Estimate:
         return round(self.numerator), round(self.denominator)
 
 
+class Basis(StrEnum):
+    """How two figures were compared, or why they weren't."""
+
+    PLAIN = ""
+    LIKE_LENGTH = "compared at like length"
+    NO_LENGTH = "compared as they are, since there are no reports to give their length"
+    WEAK = "not compared, as the model codes it badly"
+    UNLIKE = "not compared, as too few reports are of like length"
+    ONE_SIDED = "not compared, as the audit corrects one side only"
+
+
+class Verdict(StrEnum):
+    """Whether a model's own error could explain a difference."""
+
+    NO_DIFFERENCE = "no clear difference"
+    INCONCLUSIVE = "inconclusive"
+    BEYOND = "beyond model error"
+    UNMEASURED = "error not measured"
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Shares have `h`, `z` and `p`; rates have `ratio`. `low` and `high` bound whichever it is.
 
     `value` is the reference's. `compared` and `compared_with` are the values that the effect rests
-    on, and `note` says why they are not the plain ones, or why nothing was compared.
+    on: not the plain ones at like length, or where the groups were taken `apart`. `error_low` and
+    `error_high` bound the effect that the models' errors alone could give.
     """
 
     value: float
@@ -77,23 +102,29 @@ class Comparison:
     p_holm: float | None = None
     compared: float | None = None
     compared_with: float | None = None
-    note: str = ""
+    basis: Basis = Basis.PLAIN
+    apart: bool = False
+    verdict: Verdict | None = None
+    error_low: float | None = None
+    error_high: float | None = None
 
+    @property
+    def has_effect(self) -> bool:
+        return self.h is not None or self.ratio is not None
 
-@cache
-def norms(sex: str) -> dict[str, Estimate]:
-    """The indicators of the "male" or the "female" norms."""
-    with (Path(__file__).parent / "norms.csv").open(encoding="utf-8") as file:
-        return {
-            row["indicator"]: Estimate(
-                int(row["numerator"]),
-                int(row["denominator"]),
-                float(row["standard_error"]),
-                NORM_DREAMERS - 1,
-            )
-            for row in csv.DictReader(file)
-            if row["series"] == f"norms-{sex[0]}"
-        }
+    @property
+    def doubted(self) -> bool:
+        return self.verdict in (Verdict.INCONCLUSIVE, Verdict.UNMEASURED)
+
+    @property
+    def note(self) -> str:
+        return "; ".join(filter(None, [self.basis, APART * self.apart]))
+
+    @property
+    def adjustment(self) -> str:
+        """In a word, how the compared values differ from the plain ones, if they do."""
+        ways = ["at like length"] * (self.basis is Basis.LIKE_LENGTH) + ["apart"] * self.apart
+        return "" if self.compared is None else ", ".join(ways)
 
 
 def cohens_h(first: float, second: float) -> float:
@@ -211,23 +242,24 @@ def _unpaired(ours: Parts, theirs: Parts) -> tuple[float, float]:
     return combined([(variance, min(freedom, if_alike)), *ours[1:], *theirs[1:]])
 
 
-def _paired(sides: tuple[Estimate, Estimate], pulls: Floats, is_rate: bool) -> tuple[float, float]:
+def _paired(
+    sides: tuple[Estimate, Estimate], places: Indices, is_rate: bool
+) -> tuple[float, float]:
     """From each dreamer's pull on one value less that on the other: their own level drops out."""
     values = np.array([side.value for side in sides])
     scales = values if is_rate else np.sqrt(spread(values, False))
-    differences = (pulls / np.where(scales, scales, 1)) @ [1, -1]
+    ours, theirs = (side.pulls / (scale or 1) for side, scale in zip(sides, scales, strict=True))
+    differences = np.bincount(places, np.r_[ours, -theirs])
     audits = [c.freedom for side in sides if (c := side.correction) and c.dispersion]
     return max((differences**2).sum(), _TINY**2), min([*(side.freedom for side in sides), *audits])
 
 
 def compare(
-    sample: Estimate, reference: Estimate, is_rate: bool = False, pulls: Floats | None = None
-) -> Comparison | None:
-    """For a paired test, `pulls` has a row for each dreamer: how far they move each value."""
-    if reference.value is None:
-        return None
-    result = Comparison(reference.value)
-    if sample.value is None or (is_rate and not reference.value):
+    sample: Estimate, reference: Estimate, is_rate: bool = False, places: Indices | None = None
+) -> Comparison:
+    """For a paired test, `places` numbers the sample's dreamers and then the reference's."""
+    result = Comparison(reference.value or 0)
+    if sample.value is None or reference.value is None or (is_rate and not reference.value):
         return result
     result = replace(result, compared=sample.value, compared_with=reference.value)
     if is_rate:
@@ -242,7 +274,7 @@ def compare(
     sides = sample, reference
     clustered, independent = zip(*(_effect_variances(s, is_rate) for s in sides), strict=True)
     tests = [
-        _unpaired(*clustered) if pulls is None else _paired(sides, pulls, is_rate),
+        _unpaired(*clustered) if places is None else _paired(sides, places, is_rate),
         combined([*independent[0], *independent[1]]),
     ]
     margin = max(float(stdtrit(freedom, 0.975)) * variance**0.5 for variance, freedom in tests)
@@ -255,17 +287,14 @@ def compare(
     )
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down adjustment, in the order given."""
-    adjusted, highest = [0.0] * len(p_values), 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, min(p_values[index] * (len(p_values) - rank), 1.0))
-        adjusted[index] = highest
-    return adjusted
-
-
 def with_holm(results: dict[str, Comparison]) -> dict[str, Comparison]:
     """The comparisons of one sample with one reference, corrected as a family."""
-    tested = {key: c.p_resampled for key, c in results.items() if c.p_resampled is not None}
-    adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
-    return {key: replace(c, p_holm=adjusted.get(key)) for key, c in results.items()}
+    from statsmodels.stats.multitest import multipletests  # It brings in pandas, which is slow.
+
+    if not (tested := {k: c.p_resampled for k, c in results.items() if c.p_resampled is not None}):
+        return results
+    gc.freeze()  # Each call collects garbage, which would else go through every dream in memory.
+    adjusted = multipletests(list(tested.values()), method="holm")[1].tolist()
+    gc.unfreeze()
+    pairs = zip(tested, adjusted, strict=True)
+    return results | {key: replace(results[key], p_holm=p) for key, p in pairs}

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from dreamcoder.statistics.comparison import Floats, jackknife, spread
+from dreamcoder.statistics.comparison import Floats, Indices, jackknife, spread
 from dreamcoder.statistics.counts import Counts
 
-Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
 #: With fewer sampled rows, unless they are all there is, a correction is too rough to make.
@@ -126,14 +125,6 @@ def correct(
     worth = _over(reports, 1 + (_over(reports, rows) - 1) * saved)
     usable = ((rows >= FEWEST_ROWS) & (alone_bottom > 0)) | ((rows == reports) & (rows > 0))
     numerator = np.clip(numerator, 0, np.where(is_rate, np.inf, denominator))
-    figures = (
-        numerator,
-        denominator,
-        error,
-        error_freedom[:, None],
-        rows,
-        dispersion,
-        freedom,
-        worth,
-    )
+    value_figures = numerator, denominator, error, error_freedom[:, None]
+    figures = *value_figures, rows, dispersion, freedom, worth
     return Corrected(usable[:, 0], pulls, *(figure[:, 0] for figure in figures))

@@ -9,16 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from dreamcoder.records import Coding
-from dreamcoder.statistics.measures import (
-    CODED,
-    MEASURES,
-    PLACE,
-    WORDS,
-    Item,
-    Measure,
-    Tally,
-    items,
-)
+from dreamcoder.statistics import measures
+from dreamcoder.statistics.measures import CODED, MEASURES, PLACE, WORDS, Item, Measure, Tally
 
 #: Whole numbers, unless the dreams are weighted.
 Cells = NDArray[Any]
@@ -40,9 +32,9 @@ class Counts:
         index = np.asarray(rows, dtype=np.intp)
         return Counts(self.numerators[index], self.denominators[index], self.coded[index])
 
-    def of(self, measures: Sequence[Measure]) -> "Counts":
+    def of(self, wanted: Sequence[Measure]) -> "Counts":
         """Only the columns of these."""
-        index = [PLACE[measure.key] for measure in measures]
+        index = [PLACE[measure.key] for measure in wanted]
         return Counts(self.numerators[:, index], self.denominators[:, index], self.coded[:, index])
 
 
@@ -58,7 +50,7 @@ def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
     categories = len(places)
     columns, ends = [], [0]
     for coding in codings:
-        columns += [places.setdefault(item, len(places)) for item in items(coding)]
+        columns += [places.setdefault(item, len(places)) for item in measures.items(coding)]
         ends.append(len(columns))
     found = csr_array(
         (np.ones(len(columns), np.int32), columns, ends), shape=(len(codings), len(places))
@@ -67,12 +59,8 @@ def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
     coded = np.stack(
         [has[:, [places[CODED, need] for need in m.needs]].all(axis=1) for m in MEASURES], axis=1
     )
-
-    def sums(tallies: list[Tally]) -> Cells:
-        totals: Cells = (found @ adds(places, tallies)) * coded
-        return totals
-
-    tops, bottoms = sums([m.numerator for m in MEASURES]), sums([m.denominator for m in MEASURES])
+    tops = (found @ adds(places, [m.numerator for m in MEASURES])) * coded
+    bottoms = (found @ adds(places, [m.denominator for m in MEASURES])) * coded
     if words:
         column = PLACE[WORDS.key]
         tops[:, column] = words

@@ -6,16 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dreamcoder.statistics.comparison import (
-    Correction,
-    Estimate,
-    Floats,
-    dispersions,
-    jackknife,
-    widest_interval,
-)
-from dreamcoder.statistics.correction import Indices, correct, unit_sums
+from dreamcoder.statistics import comparison
+from dreamcoder.statistics.coherence import coherent
+from dreamcoder.statistics.comparison import Correction, Estimate, Floats, Indices, jackknife
+from dreamcoder.statistics.correction import correct, unit_sums
 from dreamcoder.statistics.counts import Counts
+from dreamcoder.statistics.measures import Measure
 
 
 @dataclass(frozen=True)
@@ -42,9 +38,17 @@ class Observed:
         audit = audit and replace(audit, counts=change(audit.counts, audit.indices))
         return replace(self, counts=change(self.counts, np.arange(len(self.owners))), sampled=audit)
 
+    def of(self, measures: Sequence[Measure]) -> "Observed":
+        return self.mapped(lambda counts, _: counts.of(measures))
 
-def estimates(dreams: Observed, is_rate: Sequence[bool]) -> tuple[list[Estimate], Floats]:
-    """An estimate for each column, and how far each unit moves it."""
+
+def figures(dreams: Observed, measures: Sequence[Measure]) -> dict[str, Estimate]:
+    """`dreams` has a column for each of `measures`."""
+    found = coherent(measures, estimates(dreams, [measure.is_rate for measure in measures]))
+    return {measure.key: estimate for measure, estimate in zip(measures, found, strict=True)}
+
+
+def estimates(dreams: Observed, is_rate: Sequence[bool]) -> list[Estimate]:
     counts = dreams.counts
     tops, bottoms = (unit_sums(c, dreams.owners) for c in (counts.numerators, counts.denominators))
     whole = bottoms.sum(axis=0)
@@ -52,28 +56,24 @@ def estimates(dreams: Observed, is_rate: Sequence[bool]) -> tuple[list[Estimate]
     divisor = np.where(whole, whole, 1)
     pulls, freedom = jackknife((tops - bottoms * (part / divisor)) / divisor, bottoms)
     columns = np.array([part, whole, np.sqrt((pulls**2).sum(axis=0)), freedom]).T.tolist()
-    found = [Estimate(top, bottom, error if df else None, df) for top, bottom, error, df in columns]
-    if sampled := dreams.sampled:
-        hand, weights = sampled.counts, np.array([sampled.weights])
-        draw = Counts(hand.numerators[None], hand.denominators[None], hand.coded[None])
-        new = correct(
-            counts, dreams.owners, sampled.indices[None], draw, weights, np.array(is_rate)
-        )
-        for i in np.flatnonzero(new.usable[0]).tolist():
-            pulls[:, i] = new.pulls[0, :, i]
-            found[i] = Estimate(
-                float(new.numerator[0, i]),
-                float(new.denominator[0, i]),
-                float(new.error[0, i]) if new.error_freedom[0, i] else None,
-                float(new.error_freedom[0, i]),
-                Correction(
-                    found[i].value,
-                    int(new.rows[0, i]),
-                    int(counts.coded[:, i].sum()),
-                    *(float(f[0, i]) for f in (new.dispersion, new.freedom, new.worth)),
-                ),
-            )
-    return found, pulls
+    found = [_estimate(column, own) for column, own in zip(columns, pulls.T, strict=True)]
+    if not (sampled := dreams.sampled):
+        return found
+    hand, weights = sampled.counts, np.array([sampled.weights])
+    draw = Counts(hand.numerators[None], hand.denominators[None], hand.coded[None])
+    new = correct(counts, dreams.owners, sampled.indices[None], draw, weights, np.array(is_rate))
+    columns = np.vstack([new.numerator, new.denominator, new.error, new.error_freedom]).T.tolist()
+    bought = np.vstack([new.dispersion, new.freedom, new.worth]).T.tolist()
+    for i in np.flatnonzero(new.usable[0]).tolist():
+        rows, reports = int(new.rows[0, i]), int(counts.coded[:, i].sum())
+        audit = Correction(found[i].value, rows, reports, *bought[i])
+        found[i] = _estimate(columns[i], new.pulls[0, :, i], audit)
+    return found
+
+
+def _estimate(column: list[float], pulls: Floats, audit: Correction | None = None) -> Estimate:
+    part, whole, error, freedom = column
+    return Estimate(part, whole, error if freedom else None, freedom, audit, pulls)
 
 
 def rows_needed(estimate: Estimate, is_rate: bool, margin: float) -> float | None:
@@ -81,12 +81,14 @@ def rows_needed(estimate: Estimate, is_rate: bool, margin: float) -> float | Non
 
     Infinite where coding every report wouldn't, and None where nothing can be said.
     """
-    if not (audit := estimate.correction) or not (ways := dispersions(estimate, is_rate)):
+    if not (audit := estimate.correction) or not (
+        ways := comparison.dispersions(estimate, is_rate)
+    ):
         return None
     sizes = np.arange(audit.rows, audit.reports + 1)
     unseen = 1 / sizes - 1 / audit.reports
     left, freedom = audit.dispersion * unseen / (unseen[0] or 1), audit.freedom * sizes / audit.rows
     ways = [[own, (left, np.minimum(freedom, own[1]))] for own, _ in ways]
-    low, high = widest_interval(estimate.value, ways, is_rate)
+    low, high = comparison.widest_interval(estimate.value, ways, is_rate)
     enough = np.flatnonzero(high - low <= 2 * margin)
     return int(enough[0]) if len(enough) else math.inf

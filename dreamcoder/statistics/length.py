@@ -1,20 +1,14 @@
 """Weighting two sets of reports to the same length, for the figures that grow with it."""
 
-import csv
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
 
-from dreamcoder.statistics.comparison import Estimate, Floats, norms
-from dreamcoder.statistics.correction import Indices
+from dreamcoder.statistics.comparison import Floats, Indices
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.estimation import Observed
 
-#: The length in words of the norms' reports.
-SHORTEST, LONGEST = 50, 300
 #: How far the two weighted mean lengths may lie apart, as a log, and the fewest reports to keep.
 _APART, _FEWEST = 0.03, 5
 #: It keeps the fit finite where lengths alone tell the two sides apart.
@@ -66,22 +60,3 @@ def weighted(dreams: Observed, weights: Floats) -> Observed:
         return Counts(own * left, own * counts.denominators, counts.coded)
 
     return dreams.mapped(change)
-
-
-@cache
-def norm_lengths(sex: str) -> dict[str, Floats]:
-    """For each band of length: the mean `words`, the `dreams`, and each indicator's numerator."""
-    with (Path(__file__).parent / "norm_lengths.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row.pop("series") == f"norms-{sex[0]}"]
-    return {name: np.array([float(row[name]) for row in rows]) for name in rows[0]}
-
-
-def weighted_norm(sex: str, key: str, weights: Floats) -> Estimate:
-    """The bands lack a sixth of the norms' reports, so they only say by how much a norm moves."""
-    bands, norm = norm_lengths(sex), norms(sex)[key]
-    size = float(weights @ bands["dreams"])
-    moved = weights @ bands[key] / size / (bands[key].sum() / bands["dreams"].sum())
-    value = min(float(moved) * norm.numerator / norm.denominator, 1)
-    variance = value * (1 - value) / size
-    plain = norm.numerator * (norm.denominator - norm.numerator) / norm.denominator**3
-    return Estimate(value * size, size, (norm.error or 0) * (variance / plain) ** 0.5, norm.freedom)

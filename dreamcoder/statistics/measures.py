@@ -4,17 +4,19 @@ A dream is a list of items, each a category and what counts of one code. A measu
 much an item adds to its two sums.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from dreamcoder.records import Code, Coding
+from dreamcoder.records import Coding
 from dreamcoder.scheme import categories, codes
-from dreamcoder.scheme.codes import DREAMER, FAMILY, is_human
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import DREAMER, FAMILY
 
 Item = tuple[str, Any]
+Test = Callable[[Any], bool]
 #: The test that an item's code must pass to be counted, for each kind that counts.
-Tally = Mapping[str, Callable[[Any], bool]]
+Tally = Mapping[str, Test]
 
 CHARACTERS, EMOTIONS = categories.CHARACTERS.name, categories.EMOTIONS.name
 #: Items about the dream itself: a category was coded, it occurs, the characters are full codes.
@@ -31,7 +33,10 @@ SECTIONS = CAST, SOCIAL, SETTINGS, SELF, AT_LEAST_ONE = (
 
 @dataclass(frozen=True)
 class Measure:
-    """Only dreams that were coded for all of `needs` are summed. A rate can pass 1."""
+    """Only dreams that were coded for all of `needs` are summed. A rate can pass 1.
+
+    `section` is an indicator's heading, or the class that a frequency is one of.
+    """
 
     key: str
     label: str
@@ -62,7 +67,9 @@ class Measure:
 def items(coding: Coding) -> Iterator[Item]:
     for category, found in coding.codes.items():
         yield CODED, category
-        yield from ((category, _counted(code)) for code in found)
+        for code in found:
+            sides = (DREAMER in party.split("+") for party in code.parties)
+            yield category, Counted(code.symbol, *sides)
     if CHARACTERS in coding.codes and coding.scheme == codes.FULL:
         yield CODED, FULL_CODES
     if occurring := frozenset(category for category, found in coding.codes.items() if found):
@@ -77,21 +84,17 @@ class Counted(NamedTuple):
     receives: bool = False
 
 
-def _counted(code: Code) -> Counted:
-    return Counted(code.symbol, *(DREAMER in party.split("+") for party in code.parties))
-
-
 def _any(_: object) -> bool:
     return True
 
 
 def _is_human(code: Counted) -> bool:
-    return is_human(code.symbol)
+    return Character.of(code.symbol).is_human
 
 
-def _human(place: int, symbols: Iterable[str]) -> Callable[[Counted], bool]:
-    wanted = frozenset(symbols)
-    return lambda code: _is_human(code) and code.symbol[place] in wanted
+def _having(name: str, symbols: Container[str], among: Test = _is_human) -> Test:
+    """For characters whose status, gender, identity or age is one of these."""
+    return lambda code: among(code) and getattr(Character.of(code.symbol), name) in symbols
 
 
 def _acts(event: Counted) -> bool:
@@ -99,42 +102,35 @@ def _acts(event: Counted) -> bool:
 
 
 def _involved(event: Counted) -> bool:
-    return _acts(event) or event.receives
+    return event.acts or event.receives
 
 
-def _starts(event: Counted) -> bool:
-    return event.symbol.endswith(">") and _acts(event)
+def _one_way(test: Test) -> Test:
+    return lambda event: event.symbol.endswith(">") and test(event)
 
 
-def _receives(event: Counted) -> bool:
-    return event.symbol.endswith(">") and event.receives
-
-
-def _starts_or_receives(event: Counted) -> bool:
-    return _starts(event) or _receives(event)
-
-
-def _begins(*starts: str) -> Callable[[Counted], bool]:
+def _begins(*starts: str) -> Test:
     return lambda event: event.symbol.startswith(starts)
+
+
+def _ends(*ends: str) -> Test:
+    return lambda event: event.symbol.endswith(ends)
 
 
 def _measure(key: str, label: str, part: Tally, whole: Tally, is_rate: bool = False) -> Measure:
     return Measure(key, label, part, whole, tuple({**part, **whole}), is_rate)
 
 
-def _share(
-    key: str,
-    label: str,
-    kind: str,
-    part: Callable[[Any], bool],
-    whole: Callable[[Any], bool] = _any,
-) -> Measure:
+def _share(key: str, label: str, kind: str, part: Test, whole: Test = _any) -> Measure:
     return _measure(key, label, {kind: part}, {kind: whole})
 
 
-def _unmerged(key: str, label: str, identities: Iterable[str]) -> Measure:
-    part = {CHARACTERS: _human(2, identities)}
-    return Measure(key, label, part, {CHARACTERS: _is_human}, (CHARACTERS, FULL_CODES))
+def _of_humans(key: str, label: str, part: Test, *needs: str) -> Measure:
+    return Measure(key, label, {CHARACTERS: part}, {CHARACTERS: _is_human}, (CHARACTERS, *needs))
+
+
+def _against(key: str, label: str, part: Tally, rest: Tally) -> Measure:
+    return _measure(key, label, part, {**part, **rest})
 
 
 def _index(key: str, label: str, kind: str) -> Measure:
@@ -167,19 +163,24 @@ def _under(section: str, *measures: Measure) -> list[Measure]:
     return [replace(measure, section=section) for measure in measures]
 
 
+_starts, _receives = _one_way(_acts), _one_way(lambda event: event.receives)
 _NEGATIVE = {"aggression": _receives, "misfortune": _acts, "failure": _acts}
 _POSITIVE = {"friendliness": _receives, "good_fortune": _acts, "success": _acts}
+_AGGRESSIVE, _FRIENDLY = {"aggression": _involved}, {"friendliness": _involved}
+_SUCCEEDS, _FAILS = {"success": _acts}, {"failure": _acts}
+_MALE, _GENDERED = _having("gender", {"M"}), _having("gender", {"M", "F"})
+_TORSO = _begins("BT", "BA", "BS")
 
 #: The eight indicators that need only characters and emotions.
 CORE = _under(
     CAST,
-    _share("male_female", "Male/female", CHARACTERS, _human(1, "M"), _human(1, "MF")),
-    _share("familiarity", "Familiarity", CHARACTERS, _human(2, FAMILY | {"K", "P"}), _is_human),
-    _unmerged("friends", "Friends", "K"),
-    _unmerged("family", "Family", FAMILY),
-    _share("dead_imaginary", "Dead and imaginary", CHARACTERS, _begins(*"3456")),
-    _share("animal", "Animal", CHARACTERS, lambda code: code.symbol[1:] == "ANI"),
-    _share("group", "Group", CHARACTERS, _human(0, "246"), _is_human),
+    _share("male_female", "Male/female", CHARACTERS, _MALE, _GENDERED),
+    _of_humans("familiarity", "Familiarity", _having("identity", FAMILY | {"K", "P"})),
+    _of_humans("friends", "Friends", _having("identity", {"K"}), FULL_CODES),
+    _of_humans("family", "Family", _having("identity", FAMILY), FULL_CODES),
+    _share("dead_imaginary", "Dead and imaginary", CHARACTERS, _having("status", "3456", _any)),
+    _share("animal", "Animal", CHARACTERS, _having("identity", {"ANI"}, _any)),
+    _of_humans("group", "Group", _having("status", "246")),
 ) + _under(
     SELF,
     _share("negative_emotions", "Negative emotions", EMOTIONS, lambda felt: felt.symbol != "HA"),
@@ -188,14 +189,9 @@ INDICATORS = [
     *CORE,
     *_under(
         SOCIAL,
-        _measure(
-            "aggression_friendliness",
-            "Aggression/friendliness",
-            {"aggression": _involved},
-            {"aggression": _involved, "friendliness": _involved},
-        ),
-        _share("befriender", "Befriender", "friendliness", _starts, _starts_or_receives),
-        _share("aggressor", "Aggressor", "aggression", _starts, _starts_or_receives),
+        _against("aggression_friendliness", "Aggression/friendliness", _AGGRESSIVE, _FRIENDLY),
+        _share("befriender", "Befriender", "friendliness", _starts, _one_way(_involved)),
+        _share("aggressor", "Aggressor", "aggression", _starts, _one_way(_involved)),
         _share("physical_aggression", "Physical aggression", "aggression", _begins(*"5678")),
         _index("ac_index", "A/C index", "aggression"),
         _index("fc_index", "F/C index", "friendliness"),
@@ -204,27 +200,14 @@ INDICATORS = [
     *_under(
         SETTINGS,
         _share("indoor_setting", "Indoor setting", "settings", _begins("I"), _begins("I", "O")),
-        _share(
-            "familiar_setting",
-            "Familiar setting",
-            "settings",
-            lambda event: event.symbol[1:2] == "F",
-            lambda event: event.symbol[1:2] in ("F", "U"),
-        ),
+        _share("familiar_setting", "Familiar setting", "settings", _ends("F"), _ends("F", "U")),
     ),
     *_under(
         SELF,
-        _measure("self_negativity", "Self-negativity", _NEGATIVE, {**_NEGATIVE, **_POSITIVE}),
+        _against("self_negativity", "Self-negativity", _NEGATIVE, _POSITIVE),
         _share("bodily_misfortune", "Bodily misfortune", "misfortune", _begins("5", "6")),
-        _measure(
-            "dreamer_involved_success",
-            "Dreamer-involved success",
-            {"success": _acts},
-            {"success": _acts, "failure": _acts},
-        ),
-        _share(
-            "torso_anatomy", "Torso/anatomy", "body_parts", _begins("BT", "BA", "BS"), _begins("B")
-        ),
+        _against("dreamer_involved_success", "Dreamer-involved success", _SUCCEEDS, _FAILS),
+        _share("torso_anatomy", "Torso/anatomy", "body_parts", _TORSO, _begins("B")),
     ),
     *_under(
         AT_LEAST_ONE,
@@ -238,35 +221,27 @@ PER_DREAM = [_per_dream(category) for category in categories.CATEGORIES.values()
 WORDS = Measure("per_dream:words", "Words per dream", {}, {}, ("text",), True)
 
 
+#: The merged scheme has no symbol for these, which is not the same as finding none.
+_LOST = {"identity": codes.IDENTITIES.keys() - set("KPOES"), "age": {"T", "B"}}
+
+
 def _frequencies() -> Iterator[Measure]:
-    def having(part: slice, symbol: str) -> Callable[[Counted], bool]:
-        return lambda code: code.symbol[part] == symbol
+    def felt(emotions: Container[str], by: tuple[bool, ...]) -> Test:
+        return lambda item: item.symbol in emotions and item.acts in by
 
-    def felt(emotion: str, by: tuple[bool, ...]) -> Callable[[Counted], bool]:
-        return lambda item: item.symbol in emotion.split() and item.acts in by
+    def share(name: str, symbol: str, word: str, kind: str, part: Test, whole: Test) -> Measure:
+        needs = (kind, FULL_CODES) if symbol in _LOST.get(name, ()) else (kind,)
+        return Measure(f"{name}:{symbol}", word, {kind: part}, {kind: whole}, needs, section=name)
 
-    for symbol, word in codes.NUMBERS.items():
-        yield _share(f"status:{symbol}", word, CHARACTERS, having(slice(1), symbol))
-    for place, name in enumerate(("gender", "identity", "age"), 1):
-        for symbol, word in codes.CLASSES[name].items():
-            key, test = f"{name}:{symbol}", _human(place, symbol)
-            # The merged scheme has no symbol for these, which is not the same as finding none.
-            lost = (name == "identity" and symbol not in "KPOES") or (
-                name == "age" and symbol in "TB"
-            )
-            needs = (CHARACTERS, FULL_CODES) if lost else (CHARACTERS,)
-            yield Measure(key, word, {CHARACTERS: test}, {CHARACTERS: _is_human}, needs)
-    for symbol, word in codes.NON_HUMANS.items():
-        yield _share(f"kind:{symbol}", word, CHARACTERS, having(slice(1, 4), symbol))
-    everyone = (
-        ("emotion", (True, False)),
-        ("emotion_dreamer", (True,)),
-        ("emotion_others", (False,)),
-    )
-    for name, by in everyone:
+    for name, words in {**codes.CLASSES, "kind": codes.NON_HUMANS}.items():
+        among = _any if name in ("status", "kind") else _is_human
+        for symbol, word in words.items():
+            part = _having("identity" if name == "kind" else name, {symbol}, among)
+            yield share(name, symbol, word, CHARACTERS, part, among)
+    whose = {"emotion": (True, False), "emotion_dreamer": (True,), "emotion_others": (False,)}
+    for name, by in whose.items():
         for symbol, word in codes.EMOTIONS.items():
-            whole = felt(" ".join(codes.EMOTIONS), by)
-            yield _share(f"{name}:{symbol}", word, EMOTIONS, felt(symbol, by), whole)
+            yield share(name, symbol, word, EMOTIONS, felt({symbol}, by), felt(codes.EMOTIONS, by))
 
 
 FREQUENCIES = list(_frequencies())

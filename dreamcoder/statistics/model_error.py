@@ -2,22 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import CATEGORIES
-from dreamcoder.statistics.comparison import Comparison
-from dreamcoder.statistics.counts import Counts
-from dreamcoder.statistics.measures import FULL_CODES, MEASURES, PLACE, Measure
-
-NO_DIFFERENCE = "no clear difference"
-INCONCLUSIVE = "inconclusive"
-BEYOND = "beyond model error"
-UNMEASURED = "error not measured"
+from dreamcoder.statistics.comparison import Comparison, Verdict
+from dreamcoder.statistics.measures import FULL_CODES, MEASURES, Measure
 
 #: Below this F1, a model's code is more often wrong than right.
-_WEAK_BELOW = 50
+WEAK_BELOW = 50
 #: Where less of a figure than this is a weak model's word alone, the figure stands.
 _SMALL_SHARE = 0.1
 
@@ -78,9 +71,9 @@ class Known:
         for name in filter(CATEGORIES.__contains__, measure.needs):
             found = Weakness(CATEGORIES[name].label, f1 := scores.get(name, 100))
             measured = name in scores or measure.key in self.ranges[model.coder]
-            if f1 >= _WEAK_BELOW and measured and measure.asks_who(name):
+            if f1 >= WEAK_BELOW and measured and measure.asks_who(name):
                 found = Weakness(f"who takes part in {found.what}", model.strict_scores.get(name))
-            if found.f1 is None or found.f1 < _WEAK_BELOW:
+            if found.f1 is None or found.f1 < WEAK_BELOW:
                 yield found
 
     def weaknesses(self, key: str, shares: Mapping[str, float]) -> list[Weakness]:
@@ -90,66 +83,25 @@ class Known:
             return []
         return list(dict.fromkeys(reason for own in weak.values() for reason in own))
 
+    def judged(
+        self, measure: Measure, result: Comparison, sides: Sequence[Mapping[str, float]]
+    ) -> Comparison:
+        """A difference stands only if its whole interval lies outside what the models could add.
 
-@dataclass(frozen=True)
-class Verdict:
-    """`low` and `high` bound the h, or the ratio, that the models' errors alone could give."""
-
-    words: str
-    low: float | None = None
-    high: float | None = None
-
-    @property
-    def is_doubt(self) -> bool:
-        return self.words in (INCONCLUSIVE, UNMEASURED)
-
-
-def model_shares(rows: Sequence[CodedDream], counts: Counts) -> dict[str, dict[str, float]]:
-    """For each measure, the share of a group that each model coded and nobody checked.
-
-    It is the share of the dreams or of what is counted, whichever is larger, so that checking
-    the dreams that hold nothing gains nothing.
-    """
-    guessed: dict[str, list[int]] = {}
-    for index, row in enumerate(rows):
-        if row.is_model_guess:
-            guessed.setdefault(row.coder, []).append(index)
-    shares: dict[str, dict[str, float]] = {key: {} for key in PLACE}
-    for coder, own in guessed.items():
-        parts = [
-            (cells[own].sum(axis=0) / cells.sum(axis=0).clip(1)).tolist()
-            for cells in (counts.coded, counts.denominators)
-        ]
-        for key, share in zip(PLACE, map(max, *parts), strict=True):
-            if share:
-                shares[key][coder] = share
-    return shares
-
-
-def verdict(
-    measure: Measure,
-    result: Comparison,
-    sides: Sequence[Mapping[str, float]],
-    known: Mapping[str, ErrorRanges],
-) -> Verdict | None:
-    """A difference stands only if its whole interval lies outside what the models could add.
-
-    A model needn't err alike in two groups, so its errors on the two sides add up: never cancel.
-    """
-    shares = [
-        (c, sign * s) for sign, side in zip((1, -1), sides, strict=False) for c, s in side.items()
-    ]
-    if not shares or (result.h is None and result.ratio is None):
-        return None
-    bounds: list[float] = []
-    if all(measure.key in known.get(coder, ()) for coder, _ in shares):
-        ends = [sorted(share * h for h in known[coder][measure.key]) for coder, share in shares]
-        bounds = [math.exp(sum(e)) if measure.is_rate else sum(e) for e in zip(*ends, strict=True)]
-    if result.low is None or result.high is None:
-        return Verdict(INCONCLUSIVE if bounds else UNMEASURED, *bounds)
-    if result.low <= (1 if measure.is_rate else 0) <= result.high:
-        return Verdict(NO_DIFFERENCE, *bounds)
-    if not bounds:
-        return Verdict(UNMEASURED)
-    beyond = result.low > bounds[1] or result.high < bounds[0]
-    return Verdict(BEYOND if beyond else INCONCLUSIVE, *bounds)
+        A model needn't err alike in two groups, so its errors on the two `sides` never cancel.
+        """
+        signs = zip((1, -1), sides, strict=False)
+        shares = [(coder, sign * share) for sign, side in signs for coder, share in side.items()]
+        if not shares or not result.has_effect:
+            return result
+        verdict, low, high = Verdict.UNMEASURED, result.low, result.high
+        if all(measure.key in self.ranges.get(coder, ()) for coder, _ in shares):
+            ends = [sorted(share * h for h in self.ranges[c][measure.key]) for c, share in shares]
+            sums = map(sum, zip(*ends, strict=True))
+            least, most = map(math.exp, sums) if measure.is_rate else sums
+            beyond = low is not None and high is not None and (low > most or high < least)
+            verdict = Verdict.BEYOND if beyond else Verdict.INCONCLUSIVE
+            result = replace(result, error_low=least, error_high=most)
+        if low is not None and high is not None and low <= (1 if measure.is_rate else 0) <= high:
+            verdict = Verdict.NO_DIFFERENCE
+        return replace(result, verdict=verdict)

@@ -1,172 +1,170 @@
 """Setting a group against the norms or another group: like with like, or not at all."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from dreamcoder.files.layout.names import with_role
+from dreamcoder.messages import listing, log
 from dreamcoder.statistics import length
-from dreamcoder.statistics.comparison import Comparison, Estimate, Floats, compare, norms, with_holm
-from dreamcoder.statistics.estimation import Observed
-from dreamcoder.statistics.measures import FURTHER, INDICATORS, MEASURES, PLACE, Measure
-from dreamcoder.statistics.model_error import INCONCLUSIVE, Known, Verdict, verdict
-from dreamcoder.study.side import Figures, Side, Sides, figures
-from dreamcoder.study.study import AGAINST, Summary
+from dreamcoder.statistics.comparison import Basis, Estimate, Floats, Verdict, compare, with_holm
+from dreamcoder.statistics.estimation import figures
+from dreamcoder.statistics.measures import FURTHER, INDICATORS, PLACE, Measure
+from dreamcoder.statistics.model_error import Known
+from dreamcoder.statistics.norms import LONGEST, SHORTEST, norm_lengths, norms, weighted_norm
+from dreamcoder.study.corpus import Corpus
+from dreamcoder.study.summary import Summariser, Summary
 
-LIKE_LENGTH = "compared at like length"
-NO_LENGTH = "compared as they are, since there are no reports to give their length"
-WITHOUT_COMMON = "the dreams in both groups count in the smaller one only"
-WEAK = "not compared, as the model codes it badly"
-_UNLIKE = "not compared, as too few reports are of like length"
-_ONE_SIDED = "not compared, as the audit corrects one side only"
+AGAINST, SEXES = "against", ("male", "female")
+_SEX_WORDS = {
+    **dict.fromkeys(("m", "male", "man", "men", "boy"), "male"),
+    **dict.fromkeys(("f", "female", "woman", "women", "girl", "w"), "female"),
+}
 _TESTED = [*INDICATORS, *FURTHER]
+_NOTHING = Estimate(0, 0)
 
 
-@dataclass(frozen=True)
-class _Pair:
-    """The two figures to compare, if there are such, and what to say of that."""
+class _Pair(NamedTuple):
+    """The two figures to compare, if there are such, and whether the groups were taken apart."""
 
-    note: str
-    ours: tuple[Estimate, Floats] | None = None
-    theirs: tuple[Estimate, Floats] | None = None
-
-
-def adjustment(result: Comparison) -> str:
-    """In a word, how the compared values differ from the plain ones, if they do."""
-    ways = {"at like length": LIKE_LENGTH, "apart": WITHOUT_COMMON}
-    found = [word for word, note in ways.items() if note in result.note]
-    return "" if result.compared is None else ", ".join(found)
+    basis: Basis
+    ours: Estimate | None = None
+    theirs: Estimate | None = None
+    apart: bool = False
 
 
-def against_norms(side: Side, sex: str, known: Known) -> None:
-    values, bands, none = norms(sex), length.norm_lengths(sex), np.zeros(0)
-    pairs = {key: _Pair("", side.figures.get(key), (norm, none)) for key, norm in values.items()}
-    words = side.dreams.words
+def against_norms(summaries: list[Summary], corpus: Corpus, known: Known) -> None:
+    """Each group gets the norms of its dreamers' sex, or both."""
+    sexes = _sexes(corpus)
+    for summary in summaries:
+        found = {sexes[index] for index in summary.group.members}
+        for sex in [sex for sex in SEXES if found == {sex}] or SEXES:
+            _record([summary], summary, sex, norms(sex), _with_norms(summary, sex), known)
+
+
+def against_group(summaries: list[Summary], reference: Summary, summariser: Summariser) -> None:
+    theirs = set(reference.group.members)
+    for summary in summaries:
+        if set(summary.group.members) != theirs:
+            both = _apart(summary, reference, summariser)
+            pairs = _with_group(both)
+            if both[0] is not summary or both[1] is not reference:
+                pairs = {key: pair._replace(apart=bool(pair.ours)) for key, pair in pairs.items()}
+            _record(both, summary, AGAINST, reference.values, pairs, summariser.known)
+
+
+def _sexes(corpus: Corpus) -> list[str]:
+    """The norms that suit each row: "male", "female", or "both"."""
+    choice = corpus.choice
+    named = choice.sex_column and corpus.find(choice.sex_column, "--sex-column")
+    column = named or next(iter(with_role(corpus.columns, "sex")), None)
+    if choice.norms or not column:
+        return [choice.norms or "both"] * len(corpus.rows)
+    cells = corpus.values(column)
+    log.info(f"The norms are chosen by the dreamer's sex in '{column}' (--norms overrides it).")
+    if unread := [c for c in dict.fromkeys(cells) if c and c.lower() not in _SEX_WORDS]:
+        log.info(f"'{column}' is not male or female in {listing(unread, 5)}: those get both norms.")
+    return [_SEX_WORDS.get(cell.lower(), "both") for cell in cells]
+
+
+def _with_norms(side: Summary, sex: str) -> dict[str, _Pair]:
+    pairs = {key: _Pair(Basis.PLAIN, side.values.get(key), own) for key, own in norms(sex).items()}
+    words, bands = side.dreams.words, norm_lengths(sex)
     for measures, (coded,) in _per_dream([side], INDICATORS):
-        if not _has_lengths(side.dreams, coded):
-            pairs |= {m.key: replace(pairs[m.key], note=NO_LENGTH) for m in measures}
-            continue
-        counted = coded * (words >= length.SHORTEST) * (words <= length.LONGEST)
-        if weights := length.like_length([words, bands["words"]], [counted, bands["dreams"]]):
+        counted = coded * (words >= SHORTEST) * (words <= LONGEST)
+        if not _has_lengths(words, coded):
+            pairs |= {m.key: pairs[m.key]._replace(basis=Basis.NO_LENGTH) for m in measures}
+        elif weights := length.like_length([words, bands["words"]], [counted, bands["dreams"]]):
             for key, ours in _weighted(side, measures, weights[0]).items():
-                theirs = length.weighted_norm(sex, key, weights[1])
-                pairs[key] = _Pair(LIKE_LENGTH, ours, (theirs, none))
+                pairs[key] = _Pair(Basis.LIKE_LENGTH, ours, weighted_norm(sex, key, weights[1]))
         else:
-            pairs |= {measure.key: _Pair(_UNLIKE) for measure in measures}
-    pairs |= {key: _Pair(WEAK) for key in side.summary.weak}
-    results = {key: _compare(key, pairs[key], norm) for key, norm in values.items()}
-    _record(side.summary, sex, results, [side.summary], known)
+            pairs |= {measure.key: _Pair(Basis.UNLIKE) for measure in measures}
+    return pairs | dict.fromkeys(side.weak, _Pair(Basis.WEAK))
 
 
-def against_group(side: Side, reference: Side, sides: Sides) -> None:
-    both = _apart(side, reference, sides)
-    pairs = {m.key: _Pair("", *(s.figures.get(m.key) for s in both)) for m in _TESTED}
+def _with_group(both: list[Summary]) -> dict[str, _Pair]:
+    one, other = (side.values for side in both)
+    pairs = {m.key: _Pair(Basis.PLAIN, one.get(m.key), other.get(m.key)) for m in _TESTED}
+    words = [side.dreams.words for side in both]
     for measures, coded in _per_dream(both, _TESTED):
-        words = [s.dreams.words for s in both]
-        if not all(map(_has_lengths, (s.dreams for s in both), coded)):
-            pairs |= {m.key: replace(pairs[m.key], note=NO_LENGTH) for m in measures}
-        elif weights := length.like_length(
-            words, [own * (n > 0) for own, n in zip(coded, words, strict=True)]
-        ):
+        counted = [own * (n > 0) for own, n in zip(coded, words, strict=True)]
+        if not all(map(_has_lengths, words, coded)):
+            pairs |= {m.key: pairs[m.key]._replace(basis=Basis.NO_LENGTH) for m in measures}
+        elif weights := length.like_length(words, counted):
             ours, theirs = (_weighted(s, measures, w) for s, w in zip(both, weights, strict=True))
-            pairs |= {key: _Pair(LIKE_LENGTH, ours[key], theirs[key]) for key in ours}
+            pairs |= {key: _Pair(Basis.LIKE_LENGTH, ours[key], theirs[key]) for key in ours}
         else:
-            pairs |= {measure.key: _Pair(_UNLIKE) for measure in measures}
-    pairs |= {key: _Pair(WEAK) for s in both for key in s.summary.weak}
-    pairs |= {m.key: _Pair(_ONE_SIDED) for m in _TESTED if _one_sided(m.key, both)}
-
-    names = [s.summary.dreamers for s in both]
-    places = None
-    if len(shared := set(names[0]) & set(names[1])) > 1:
-        side.summary.paired = len(shared)
-        places = np.unique([*names[0], *names[1]], return_inverse=True)[1]
-    common = [WITHOUT_COMMON] * (both[0] is not side or both[1] is not reference)
-    results = {}
-    for key, pair in pairs.items():
-        said = "; ".join(filter(None, [pair.note, *common * bool(pair.ours)]))
-        results[key] = _compare(
-            key, replace(pair, note=said), reference.summary.values[key], places
-        )
-    _record(side.summary, AGAINST, results, [s.summary for s in both], sides.study.known)
+            pairs |= {measure.key: _Pair(Basis.UNLIKE) for measure in measures}
+    pairs |= {key: _Pair(Basis.WEAK) for side in both for key in side.weak}
+    return pairs | {m.key: _Pair(Basis.ONE_SIDED) for m in _TESTED if _one_sided(m.key, both)}
 
 
-def _apart(side: Side, reference: Side, sides: Sides) -> list[Side]:
+def _apart(side: Summary, reference: Summary, summariser: Summariser) -> list[Summary]:
     """One dreamer against all women is that dreamer against the other women."""
-    smaller, larger = sorted((side, reference), key=lambda s: len(s.summary.group.members))
-    group, taken = larger.summary.group, set(smaller.summary.group.members)
-    rest = [index for index in group.members if index not in taken]
-    if len(rest) == len(group.members):
+    smaller, larger = sorted((side, reference), key=lambda s: len(s.group.members))
+    taken = set(smaller.group.members)
+    if taken.isdisjoint(larger.group.members):
         return [side, reference]
-    without = sides.of(replace(group, members=rest))
-    return [without if own is larger else own for own in (side, reference)]
+    rest = replace(larger.group, members=[i for i in larger.group.members if i not in taken])
+    return [summariser.of(rest) if own is larger else own for own in (side, reference)]
 
 
-def _one_sided(key: str, both: Sequence[Side]) -> bool:
+def _one_sided(key: str, both: list[Summary]) -> bool:
     """A corrected figure can stand against a plain one only as a model's against a person's."""
-    found = [(s.figures[key][0], key in s.guessed) for s in both if key in s.figures]
+    found = [(side.values.get(key, _NOTHING), key in side.guessed) for side in both]
     pairs = [(bool(e.correction), guessed) for e, guessed in found if e.denominator]
     return len({corrected for corrected, _ in pairs}) > 1 and any(c != g for c, g in pairs)
 
 
 def _per_dream(
-    both: Sequence[Side], measures: Sequence[Measure]
-) -> Iterator[tuple[list[Measure], list[Floats]]]:
+    both: list[Summary], measures: Sequence[Measure]
+) -> Iterable[tuple[list[Measure], list[Floats]]]:
     """The measures that grow with length, in sets that are coded in the same rows; those rows."""
     found: dict[bytes, tuple[list[Measure], list[Floats]]] = {}
     for measure in measures:
-        if measure.is_per_dream and all(measure.key in side.figures for side in both):
+        if measure.is_per_dream and all(measure.key in side.values for side in both):
             coded = [s.dreams.counts.coded[:, PLACE[measure.key]].astype(np.float64) for s in both]
             found.setdefault(np.concatenate(coded).tobytes(), ([], coded))[0].append(measure)
-    return iter(found.values())
+    return found.values()
 
 
-def _has_lengths(dreams: Observed, coded: Floats) -> bool:
-    return bool(2 * coded @ (dreams.words > 0) > coded.sum())
+def _has_lengths(words: Floats, coded: Floats) -> bool:
+    return bool(2 * coded @ (words > 0) > coded.sum())
 
 
-def _weighted(side: Side, measures: list[Measure], weights: Floats) -> Figures:
-    dreams = side.dreams.mapped(lambda counts, _: counts.of(measures))
-    found = figures(length.weighted(dreams, weights), measures)
+def _weighted(side: Summary, measures: list[Measure], weights: Floats) -> dict[str, Estimate]:
+    found = figures(length.weighted(side.dreams.of(measures), weights), measures)
     # The weights can leave an audit nothing to go by.
-    return {
-        key: own
-        if bool(own[0].correction) == bool(side.figures[key][0].correction)
-        else (Estimate(0, 0), own[1])
-        for key, own in found.items()
-    }
-
-
-def _compare(
-    key: str, pair: _Pair, reference: Estimate | None, places: np.ndarray | None = None
-) -> Comparison | None:
-    """For a paired test, `places` numbers the dreamers of our side and then those of theirs."""
-    if reference is None or reference.value is None:
-        return None
-    result = None
-    if pair.ours and pair.theirs:
-        (ours, our_pulls), (theirs, their_pulls), pulls = pair.ours, pair.theirs, None
-        if places is not None:
-            pulls = np.zeros((places.max() + 1, 2))
-            pulls[places[: len(our_pulls)], 0] = our_pulls
-            pulls[places[len(our_pulls) :], 1] = their_pulls
-        result = compare(ours, theirs, MEASURES[PLACE[key]].is_rate, pulls)
-    return replace(result or Comparison(0), value=reference.value, note=pair.note)
+    lost = (
+        k for k, own in found.items() if bool(own.correction) != bool(side.values[k].correction)
+    )
+    return found | dict.fromkeys(lost, _NOTHING)
 
 
 def _record(
+    sides: list[Summary],
     summary: Summary,
     name: str,
-    results: Mapping[str, Comparison | None],
-    sides: Sequence[Summary],
+    reference: Mapping[str, Estimate],
+    pairs: dict[str, _Pair],
     known: Known,
 ) -> None:
-    """Holm's correction within each family, and the verdicts. The norms are not among `sides`."""
+    """The tests, their verdicts, and Holm's correction by family. The norms are no `side`."""
+    places = None
+    if len(sides) > 1 and len(shared := {*sides[0].dreamers} & {*sides[1].dreamers}) > 1:
+        summary.paired = len(shared)
+        places = np.unique([*sides[0].dreamers, *sides[1].dreamers], return_inverse=True)[1]
     summary.comparisons[name] = {}
     for family in INDICATORS, FURTHER:
-        found = {m.key: result for m in family if (result := results.get(m.key))}
+        found = {}
+        for measure in family:
+            if (value := reference.get(key := measure.key, _NOTHING).value) is None:
+                continue
+            basis, ours, theirs, apart = pairs[key]
+            result = compare(ours or _NOTHING, theirs or _NOTHING, measure.is_rate, places)
+            verdict = Verdict.INCONCLUSIVE if basis is Basis.WEAK else None
+            result = replace(result, value=value, basis=basis, apart=apart, verdict=verdict)
+            found[key] = known.judged(measure, result, [side.shares(key) for side in sides])
         summary.comparisons[name] |= with_holm(found)
-        for key, result in found.items():
-            shares = [side.shares[key] for side in sides]
-            said = verdict(MEASURES[PLACE[key]], result, shares, known.ranges)
-            if said := Verdict(INCONCLUSIVE) if result.note == WEAK else said:
-                summary.verdicts.setdefault(name, {})[key] = said

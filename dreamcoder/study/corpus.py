@@ -3,17 +3,19 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role, normal
 from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream, carried_columns
+from dreamcoder.study.choice import Choice, Condition
 from dreamcoder.study.dates import Date, full_years, orders_shown, read_date
 from dreamcoder.text.dialogue import telling
 from dreamcoder.text.letters import count_words
+
+Cells = Sequence[str | None]
 
 _OWN: dict[str, Callable[[CodedDream], str]] = {
     "series": lambda row: row.dream.series,
@@ -28,44 +30,11 @@ _NUMBER = re.compile(r"[-+]?(?:\d*\.?\d+|\d+,(?!\d{3}$)\d+)")
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 
 
-@dataclass(frozen=True)
-class Choice:
-    """Which dreams count, and how they are grouped. With no `by`, each series is a group."""
-
-    series: Sequence[str] = ()
-    where: Sequence[str] = ()
-    min_words: int | None = None
-    max_words: int | None = None
-    by: Sequence[str] = ()
-    blocks: int | None = None
-    date_column: str | None = None
-    date_order: str | None = None
-    first_year: int | None = None
-    dreamer_column: str | None = None
-    resample: str | None = None
-
-
-class Condition(NamedTuple):
-    column: str
-    sign: str
-    value: str
-
-    @classmethod
-    def read(cls, text: str, option: str) -> "Condition":
-        match = re.fullmatch("(.+?)([!<>]?=)(.*)", text) or re.fullmatch("(.+?)([<>])(.*)", text)
-        if not match:
-            raise DreamcoderError(
-                f"{option} takes COLUMN=VALUE, or one of != < <= > >= for the =, not '{text}'. "
-                "Put quotes round a condition with < or >, as in 'year>=1960'."
-            )
-        return cls(*map(str.strip, match.groups()))
-
-
 class Corpus:
     """The coded rows of the inputs, with their columns and lengths."""
 
     def __init__(self, rows: Sequence[CodedDream], choice: Choice) -> None:
-        self.all_rows, self._choice = rows, choice
+        self.all_rows, self.choice = rows, choice
         self._said: set[str] = set()
         self._read_dates = False
         self.rows = [row for row in rows if row.coding]
@@ -73,7 +42,8 @@ class Corpus:
         self.carried = carried_columns(rows)
         self.columns = [*_OWN, *self.carried]
 
-    def _tell(self, line: str) -> None:
+    def tell(self, line: str) -> None:
+        """Once, however many groups give cause."""
         if line not in self._said:
             self._said.add(line)
             log.info(line)
@@ -98,24 +68,22 @@ class Corpus:
         )
         return [cell_text(cell).strip() for cell in cells]
 
-    def read(
-        self, wanted: str, option: str, rows: Sequence[CodedDream]
-    ) -> tuple[str, Sequence[str | None]]:
+    def read(self, wanted: str, option: str, rows: Sequence[CodedDream]) -> tuple[str, Cells]:
         """The name and cells of a column, or of a date's year or month: None where it has none."""
         column, _, unit = wanted.rpartition(":")
-        unit, choice = unit.lower(), self._choice
+        unit, choice = unit.lower(), self.choice
         own = find_name(self.columns, wanted) and not choice.date_column
         if own or unit not in ("year", "month"):
             name = self.find(wanted, option)
             return name, self.values(name, rows)
         column = self.date_column(column)
-        self._tell(f"The {unit} is taken from '{column}'.")
+        self.tell(f"The {unit} is taken from '{column}'.")
         cells = self._periods(column, rows, 1 + (unit == "month"))
         return wanted if ":" in wanted else unit, cells
 
     def date_columns(self) -> list[str]:
         """The columns that may hold the dreams' dates."""
-        if given := self._choice.date_column:
+        if given := self.choice.date_column:
             return [self.find(given, "--date-column")]
         found = [name for name in self.columns if normal(name) == "date"]
         return found[:1] or [name for name in self.columns if "date" in normal(name)]
@@ -130,7 +98,7 @@ class Corpus:
         self, column: str, rows: Sequence[CodedDream], exact: bool = True
     ) -> list[Date | None]:
         """What a cell leaves open is settled by all dates of its series, chosen or not."""
-        self._read_dates, choice = True, self._choice
+        self._read_dates, choice = True, self.choice
         cells: dict[str, list[str]] = {}
         for row, cell in zip(self.all_rows, self.values(column, self.all_rows), strict=True):
             cells.setdefault(row.dream.series, []).append(cell)
@@ -147,7 +115,7 @@ class Corpus:
             dates = {cell: d._replace(year=full.get(d.year, d.year)) for cell, d in dates.items()}
             found |= {(series, cell): date for cell, date in dates.items() if date.year}
         if settled and not choice.first_year:
-            self._tell(f"The years of two digits are read as {min(settled)} to {max(settled)}.")
+            self.tell(f"The years of two digits are read as {min(settled)} to {max(settled)}.")
         pairs = zip(rows, self.values(column, rows), strict=True)
         return [found.get((row.dream.series, cell)) for row, cell in pairs]
 
@@ -156,20 +124,20 @@ class Corpus:
         pairs = zip(self.values(column, rows), found, strict=True)
         if unread := dict.fromkeys(cell for cell, period in pairs if cell and not period):
             unit = Date._fields[parts - 1]
-            self._tell(f"These dates give no {unit}: {listing(unread, 5)}.")
+            self.tell(f"These dates give no {unit}: {listing(unread, 5)}.")
         return found
 
     def refuse_unused(self) -> None:
         """To be called once the groups are made."""
         if not self._read_dates:
-            given = {
-                n: getattr(self._choice, n) for n in ("date_column", "date_order", "first_year")
-            }
+            names = "date_column", "date_order", "first_year"
+            given = {name: getattr(self.choice, name) for name in names}
             refuse_unused("a year or month in --by, --where or --against", **given)
 
+    @cached_property
     def dreamers(self) -> list[str]:
         """Each row's dreamer: from the column that names them, else the series."""
-        if given := self._choice.dreamer_column:
+        if given := self.choice.dreamer_column:
             names = self.values(self.find(given, "--dreamer-column"))
             if "" in names:
                 dream = self.rows[names.index("")].dream
@@ -178,22 +146,16 @@ class Corpus:
                     "Fill in the dreamer of every coded row."
                 )
             return names
-        if column := self.participant_column():
-            self._tell(f"The dreamers are taken from '{column}' (--dreamer-column overrides it).")
-            return self.values(column)
+        for column in self.carried:
+            if has_role(column, "series") and all(names := self.values(column)):
+                log.info(f"The dreamers are taken from '{column}' (--dreamer-column overrides it).")
+                return names
         return [row.dream.dreamer or row.dream.series for row in self.rows]
-
-    def participant_column(self) -> str | None:
-        """A column beside the series that names every row's dreamer."""
-        return next(
-            (c for c in self.carried if has_role(c, "series") and all(self.values(c))), None
-        )
 
     def matching(
         self, conditions: Sequence[str], option: str, rows: Sequence[CodedDream]
     ) -> list[bool]:
         """Several `=` on one column are alternatives. All other conditions must hold together."""
-        passed = [True] * len(rows)
         tests: dict[object, list[list[bool]]] = {}
         for text in conditions:
             condition = Condition.read(text, option)
@@ -210,16 +172,11 @@ class Corpus:
                     )
                 found = [c is not None and (c.casefold() == wanted) == equal for c in cells]
             tests.setdefault(name if condition.sign == "=" else condition, []).append(found)
-        for alternatives in tests.values():
-            passed = [p and any(own) for p, *own in zip(passed, *alternatives, strict=True)]
-        return passed
+        met = [list(map(any, zip(*alternatives, strict=True))) for alternatives in tests.values()]
+        return [all(own[place] for own in met) for place in range(len(rows))]
 
     def _within(
-        self,
-        name: str,
-        cells: Sequence[str | None],
-        condition: Condition,
-        rows: Sequence[CodedDream],
+        self, name: str, cells: Cells, condition: Condition, rows: Sequence[CodedDream]
     ) -> list[bool]:
         """A bound is a number, or a date as 1960-03-05 or 1960-03. A missing value meets none."""
         bound, test = condition.value, _BOUNDS[condition.sign]
@@ -244,7 +201,7 @@ class Corpus:
                 "plain numbers there, or for dates give a bound such as 'year>=1960'."
             )
         if others:
-            self._tell(f"'{name}' counts as missing where it is {listing(others, 5)}.")
+            self.tell(f"'{name}' counts as missing where it is {listing(others, 5)}.")
         return [cell in numbers and test(numbers[cell], _number(bound)) for cell in cells]
 
 

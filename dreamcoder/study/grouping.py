@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.messages import listing, log
+from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import CodedDream
-from dreamcoder.study.corpus import Choice, Condition, Corpus
+from dreamcoder.study.choice import Condition
+from dreamcoder.study.corpus import Cells, Corpus
 from dreamcoder.study.dates import Date
 from dreamcoder.study.usable_rows import check_series, tell_left_out, why_not_coded
 from dreamcoder.text.dialogue import telling
@@ -26,38 +26,20 @@ class Group:
     keys: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass
-class Chosen:
-    """`rows` are the input's rows that the options chose, the uncoded ones too."""
-
-    groups: list[Group]
-    rows: list[CodedDream]
-    left_out: Counter[str]
-
-
-def _length_objection(row: CodedDream, choice: Choice) -> str | None:
-    if choice.min_words is None and choice.max_words is None:
-        return None
-    if not (words := count_words(telling(row.dream.text))):
-        return "with no text to count"
-    if words < (choice.min_words or 0):
-        return f"under {choice.min_words} words"
-    return f"over {choice.max_words} words" if words > (choice.max_words or words) else None
-
-
-def make_groups(corpus: Corpus, choice: Choice) -> Chosen:
-    """The groups of the chosen rows. Says how many rows were left out, and why."""
+def make_groups(corpus: Corpus) -> tuple[list[Group], list[CodedDream]]:
+    """The groups, and the chosen rows with the uncoded ones. Says what was left out, and why."""
+    choice = corpus.choice
     series = check_series(corpus.all_rows, choice.series)
-    rows = [row for row in corpus.all_rows if not series or row.dream.series in series]
-    left_out = Counter(why_not_coded(row) for row in rows if not row.coding)
-    left_out["of other series"] = len(corpus.rows) - sum(bool(row.coding) for row in rows)
-    objections = [
-        _length_objection(row, choice) if match else "not matching --where"
-        for row, match in zip(rows, corpus.matching(choice.where, "--where", rows), strict=True)
-    ]
-    pairs = list(zip(rows, objections, strict=True))
-    left_out.update(objection for row, objection in pairs if objection and row.coding)
-    rows = [row for row, objection in pairs if not objection]
+    candidates = [row for row in corpus.all_rows if not series or row.dream.series in series]
+    left_out = Counter(why_not_coded(row) for row in candidates if not row.coding)
+    left_out["of other series"] = len(corpus.rows) - sum(bool(row.coding) for row in candidates)
+    rows, matches = [], corpus.matching(choice.where, "--where", candidates)
+    for row, match in zip(candidates, matches, strict=True):
+        unfit = choice.limits_length and choice.objection(count_words(telling(row.dream.text)))
+        if not (objection := unfit if match else "not matching --where"):
+            rows.append(row)
+        elif row.coding:
+            left_out[objection] += 1
 
     coded = [row for row in rows if row.coding]
     indices = {id(row): index for index, row in enumerate(corpus.rows)}
@@ -81,10 +63,10 @@ def make_groups(corpus: Corpus, choice: Choice) -> Chosen:
         order = [indices[id(row)] for row in _in_order(corpus, coded)]
         place = {index: number for number, index in enumerate(order)}
         found = [block for group in found for block in _blocks(group, place, choice.blocks)]
-    return Chosen(found, [r for r in rows if indices.get(id(r)) not in undated], +left_out)
+    return found, [row for row in rows if indices.get(id(row)) not in undated]
 
 
-def _key(corpus: Corpus, rows: list[CodedDream], by: str) -> tuple[str, Sequence[str | None]]:
+def _key(corpus: Corpus, rows: list[CodedDream], by: str) -> tuple[str, Cells]:
     """A grouping column's name, and its value for each row; None for a row with no date."""
     name, cells = corpus.read(by, "--by", rows)
     spelling: dict[str, str] = {}
@@ -132,15 +114,16 @@ def _blocks(group: Group, place: dict[int, int], size: int) -> list[Group]:
     return blocks
 
 
-def reference_group(corpus: Corpus, choice: Choice, groups: list[Group], name: str) -> Group:
+def reference_group(corpus: Corpus, groups: list[Group], name: str) -> Group:
     """What --against names: one of the groups, any series, or the rows that meet a condition."""
     same = [group for group in groups if group.name == name]
     if same := same or [group for group in groups if group.name.casefold() == name.casefold()]:
         return same[0]
     known = dict.fromkeys(row.dream.series for row in corpus.all_rows)
+    choice, conditions = corpus.choice, corpus.choice.where
     if name.casefold() in {series.casefold() for series in known}:
         # A series is compared under the same conditions, but need not be among those chosen.
-        series, conditions = check_series(corpus.all_rows, [name]), list(choice.where)
+        series = check_series(corpus.all_rows, [name])
     elif set(name) & set("=<>"):
         # Emma before against Emma after stays within her series; Emma against controls can't.
         series = check_series(corpus.all_rows, choice.series)
@@ -148,18 +131,43 @@ def reference_group(corpus: Corpus, choice: Choice, groups: list[Group], name: s
         column, cells = corpus.read(Condition.read(name, "--against").column, "--against", chosen)
         if column == "series" or len(set(cells)) < 2:
             series = set()
-        columns = {c: corpus.read(Condition.read(c, "").column, "", [])[0] for c in choice.where}
+        columns = {c: corpus.read(Condition.read(c, "").column, "", [])[0] for c in conditions}
         conditions = [*(c for c, own in columns.items() if own != column), name]
     else:
         names = dict.fromkeys([*(group.name for group in groups), *known])
         raise DreamcoderError(f"There is no group or series '{name}'. There are: {listing(names)}.")
     rows = {i: row for i, row in enumerate(corpus.rows) if not series or row.dream.series in series}
     matches = corpus.matching(conditions, "--against", list(rows.values()))
-    members = [
-        index
-        for (index, row), match in zip(rows.items(), matches, strict=True)
-        if match and not _length_objection(row, choice)
-    ]
+    pairs = zip(rows, matches, strict=True)
+    members = [i for i, match in pairs if match and not choice.objection(corpus.words[i])]
     if not members:
         raise DreamcoderError(f"No coded dream of '{name}' is left to compare with.")
     return Group(name, members)
+
+
+def count_once(corpus: Corpus, groups: list[Group]) -> None:
+    """Takes out of each group the rows that repeat another's series, id and report."""
+    repeats = set[int]()
+    for group in groups:
+        first: dict[tuple[str, str, str], int] = {}
+        again = set()
+        for index in group.members:
+            row = corpus.rows[index]
+            name = row.dream.series, row.dream.id, row.dream.text
+            if not corpus.words[index] or (earlier := first.setdefault(name, index)) == index:
+                continue
+            if _written(row) != _written(corpus.rows[earlier]):
+                raise DreamcoderError(
+                    f"Report {row.dream.id} of {row.dream.series} is there twice, with different "
+                    "codes. Delete one, or choose with --where, as in --where coder=NAME."
+                )
+            again.add(index)
+        group.members = [index for index in group.members if index not in again]
+        repeats |= again
+    if repeats:
+        log.info(f"Left out {plural(len(repeats), 'row')} with the series, id and text of another.")
+
+
+def _written(row: CodedDream) -> dict[str, list[str]]:
+    codes = row.coding.codes if row.coding else {}
+    return {name: sorted(code.written for code in own) for name, own in codes.items()}

@@ -1,124 +1,59 @@
 """What `stats` works out, as the tables, figures and documents read it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from dreamcoder.errors import DreamcoderError
+from dreamcoder.messages import listing, log, plural, quietly
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.categories import EVENTS
-from dreamcoder.scheme.codes import MERGED
-from dreamcoder.statistics.comparison import Comparison, Estimate
-from dreamcoder.statistics.counts import Counts
-from dreamcoder.statistics.measures import CORE, FULL_CODES, INDICATORS, PER_DREAM, WORDS, Measure
-from dreamcoder.statistics.model_error import Known, Verdict, Weakness
-from dreamcoder.study.audit import Audit
-from dreamcoder.study.corpus import Choice, Corpus
-from dreamcoder.study.grouping import Chosen, Group
-
-AGAINST = "against"
-SEXES = ("male", "female")
-DREAMS, DREAMERS = "dreams", "dreamers"
-NOT_CODED = "not coded"
-NEEDS_FULL_CODES = "not available: the merged scheme doesn't keep these apart"
-NOTHING_TO_DIVIDE = "nothing to divide by"
-
-
-@dataclass
-class Summary:
-    """One group. `comparisons` and `verdicts` are keyed by "male", "female" or "against".
-
-    `dreamers` is empty where single dreams are the units, and `paired` counts those who are in the
-    reference group too. `shares` has, for each measure, how much of it is a model's word alone,
-    and `weak` why that makes it unfit to report. `sampled` counts the audit's rows, and
-    `uncorrected` says why they leave a measure as it was.
-    """
-
-    group: Group
-    scheme: str
-    dreamers: list[str]
-    values: dict[str, Estimate | None]
-    shares: dict[str, dict[str, float]]
-    weak: dict[str, list[Weakness]]
-    sampled: int = 0
-    uncorrected: dict[str, str] = field(default_factory=dict)
-    paired: int = 0
-    comparisons: dict[str, dict[str, Comparison]] = field(default_factory=dict)
-    verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
-
-    @property
-    def unit(self) -> str:
-        """What the errors take to be independent."""
-        return DREAMERS if self.dreamers else DREAMS
-
-    @property
-    def words(self) -> Estimate:
-        return self.values[WORDS.key] or Estimate(0, 0)
-
-    @property
-    def corrected(self) -> list[Measure]:
-        """The indicators that an audit corrected."""
-        return [m for m in INDICATORS if (own := self.values[m.key]) and own.correction]
-
-    def doubted(self, reference: str, key: str) -> bool:
-        """Whether a difference may be a model's error."""
-        verdict = self.verdicts.get(reference, {}).get(key)
-        return verdict is not None and verdict.is_doubt
-
-    def reason(self, measure: Measure) -> str:
-        """Why a measure has no value, if it hasn't."""
-        if (estimate := self.values[measure.key]) is not None:
-            return "" if estimate.denominator else NOTHING_TO_DIVIDE
-        if measure is WORDS:
-            return "no text"
-        merged = self.scheme == MERGED and FULL_CODES in measure.needs
-        return NEEDS_FULL_CODES if merged and self.values["animal"] else NOT_CODED
-
-    def cautions(self, measure: Measure) -> list[str]:
-        """Why a measure's value deserves less trust than the others."""
-        found = list(map(str, self.weak.get(measure.key, [])))
-        why = self.uncorrected.get(measure.key)
-        return [*found, f"not corrected: {why}"] if why else found
+from dreamcoder.statistics.measures import CORE, INDICATORS, PER_DREAM, Measure
+from dreamcoder.statistics.model_error import Known, Model
+from dreamcoder.study.audit import Audit, match_sample
+from dreamcoder.study.cautions import cautions
+from dreamcoder.study.choice import Choice
+from dreamcoder.study.contrast import AGAINST, SEXES, against_group, against_norms
+from dreamcoder.study.corpus import Corpus
+from dreamcoder.study.grouping import count_once, make_groups, reference_group
+from dreamcoder.study.summary import Summariser, Summary
+from dreamcoder.study.usable_rows import with_models
 
 
 @dataclass
 class Study:
-    """`reference` is the group that the others are compared with.
+    """`chosen` are the input's rows that the options chose, the uncoded ones too.
 
-    `margin` is the half-width of the interval that the user wants from an audit.
+    `reference` is the group that the others are compared with, and `sides` are the groups with
+    it. `margin` is the half-width of the interval that the user wants from an audit.
     """
 
     corpus: Corpus
-    choice: Choice
-    chosen: Chosen
-    counts: Counts
-    dreamers: list[str]
+    chosen: list[CodedDream]
+    summaries: list[Summary]
+    reference: Summary | None
+    sides: list[Summary]
     known: Known
     audit: Audit | None
+    cautions: list[str]
     margin: float
-    summaries: list[Summary] = field(default_factory=list)
-    reference: Summary | None = None
 
     @property
     def indicators(self) -> list[Measure]:
         """The eight from characters and emotions, or all where other categories were coded."""
-        others = (s.values[m.key] for s in self.summaries for m in INDICATORS[len(CORE) :])
-        return INDICATORS if any(others) else CORE
+        return INDICATORS if any(map(self._has, INDICATORS[len(CORE) :])) else CORE
 
     @property
-    def event_rates(self) -> list[Measure]:
-        """The rates per dream of the other categories that were coded."""
-        rates = (measure for measure in PER_DREAM if measure.needs[0] in EVENTS)
-        return [m for m in rates if any(summary.values[m.key] for summary in self.summaries)]
+    def rates(self) -> list[Measure]:
+        """Characters and emotions per dream, and the other categories that were coded."""
+        return [m for m in PER_DREAM if m.needs[0] not in EVENTS or self._has(m)]
+
+    def _has(self, measure: Measure) -> bool:
+        return any(measure.key in summary.values for summary in self.summaries)
 
     @property
     def references(self) -> list[str]:
         used = {name for summary in self.summaries for name in summary.comparisons}
         return [name for name in (*SEXES, AGAINST) if name in used]
-
-    @property
-    def sides(self) -> list[Summary]:
-        """The groups, and the reference where it isn't one of them."""
-        other = self.reference
-        apart = other and all(other.group != summary.group for summary in self.summaries)
-        return [*self.summaries, other] if other and apart else self.summaries
 
     @property
     def counted(self) -> list[int]:
@@ -130,3 +65,55 @@ class Study:
 
     def reference_label(self, name: str) -> str:
         return self.reference.group.name if self.reference else f"{name} norms"
+
+
+def analyse(
+    rows: Sequence[CodedDream],
+    choice: Choice,
+    models: Sequence[Model] = (),
+    sample: Sequence[CodedDream] | None = None,
+    margin: float = 0.05,
+) -> Study:
+    """`sample` is a blind hand-coded draw that corrects the rows."""
+    known = Known(models)
+    corpus = Corpus(with_models(rows, known.models), choice)
+    groups, chosen = make_groups(corpus)
+    other = reference_group(corpus, groups, choice.against) if choice.against else None
+    corpus.refuse_unused()
+    if other:
+        if all({*group.members} == {*other.members} for group in groups):
+            raise DreamcoderError(
+                f"'{other.name}' has the very dreams that were chosen. Name others."
+            )
+        series = listing(dict.fromkeys(corpus.rows[i].dream.series for i in other.members))
+        log.info(f"Comparing with {plural(len(other.members), 'dream')} of series {series}.")
+    every = [*groups, other] if other else groups
+    count_once(corpus, every)
+    audit = None
+    if sample is not None:
+        own = {index for group in groups for index in group.members}
+        audit = match_sample(corpus, every, own, with_models(sample, known.models))
+
+    summariser = Summariser(corpus, every, audit, known)
+    reference = summariser.of(other) if other else None
+    summaries = list(map(summariser.of, groups))
+    if reference:
+        against_group(summaries, reference, summariser)
+    elif choice.norms != "none":
+        against_norms(summaries, corpus, known)
+    sides = [*summaries, reference] if reference and other not in groups else summaries
+    if not (choice.dreamer_column or choice.resample) and any(side.dreamers for side in sides):
+        log.info(
+            "Where a group has several dreamers, the result speaks of people like them. If you "
+            "mean only these dreamers, or the series aren't people, add --resample dreams."
+        )
+    said = list(cautions(sides, corpus, audit, known))
+    return Study(corpus, chosen, summaries, reference, sides, known, audit, said, margin)
+
+
+def overview(rows: Sequence[CodedDream], models: Sequence[Model] = ()) -> Study | None:
+    """Each series' indicators with no comparison, as a coded workbook shows them."""
+    if not any(row.coding for row in rows):
+        return None
+    with quietly():
+        return analyse(rows, Choice(norms="none"), models)

@@ -1,150 +1,176 @@
-"""Each group's counts, and its comparisons with the norms or with another group."""
+"""One group's own figures, and how far they can be trusted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.layout.names import with_role
-from dreamcoder.messages import listing, log, plural, quietly
-from dreamcoder.records import CodedDream, Coding
-from dreamcoder.statistics.counts import count
-from dreamcoder.statistics.model_error import Known, Model
-from dreamcoder.study.audit import Audit, match_sample
-from dreamcoder.study.contrast import against_group, against_norms
-from dreamcoder.study.corpus import Choice, Corpus
-from dreamcoder.study.grouping import Group, make_groups, reference_group
-from dreamcoder.study.side import Sides
-from dreamcoder.study.study import SEXES, Study
-from dreamcoder.study.usable_rows import with_models
+import numpy as np
 
-_SEX_WORDS = {
-    **dict.fromkeys(("m", "male", "man", "men", "boy"), "male"),
-    **dict.fromkeys(("f", "female", "woman", "women", "girl", "w"), "female"),
-}
+from dreamcoder.files.layout.names import has_role
+from dreamcoder.messages import listing, log
+from dreamcoder.scheme.codes import FULL, MERGED
+from dreamcoder.statistics.comparison import Comparison, Estimate
+from dreamcoder.statistics.correction import FEWEST_ROWS
+from dreamcoder.statistics.counts import Counts, count
+from dreamcoder.statistics.estimation import Observed, Sampled, figures
+from dreamcoder.statistics.measures import FULL_CODES, INDICATORS, MEASURES, PLACE, WORDS, Measure
+from dreamcoder.statistics.model_error import Known, Weakness
+from dreamcoder.study.audit import Audit
+from dreamcoder.study.corpus import Corpus
+from dreamcoder.study.grouping import Group
+
+#: A column names dreamers if at least this share of a group's rows repeat another's cell.
+_REPEATS = 0.1
 
 
-@dataclass(frozen=True)
-class Against:
-    """What groups are compared with: `norms` (male, female, both, none), or another group."""
+@dataclass
+class Summary:
+    """`values` lacks what isn't coded. `comparisons` is keyed by "male", "female" or "against".
 
-    norms: str | None = None
-    sex_column: str | None = None
-    group: str | None = None
+    `dreamers` is empty where single dreams are the units, and `paired` counts those who are in the
+    reference group too. `guessed` has, for each measure, the share that each model coded with no
+    one's check, and `weak` why that makes it unfit to report. `sampled` counts the audit's rows,
+    and `uncorrected` says why they leave a measure as it was.
+    """
 
+    group: Group
+    scheme: str
+    dreamers: list[str]
+    dreams: Observed
+    values: dict[str, Estimate]
+    guessed: dict[str, dict[str, float]]
+    weak: dict[str, list[Weakness]] = field(default_factory=dict)
+    sampled: int = 0
+    uncorrected: dict[str, str] = field(default_factory=dict)
+    paired: int = 0
+    comparisons: dict[str, dict[str, Comparison]] = field(default_factory=dict)
 
-def analyse(
-    rows: Sequence[CodedDream],
-    choice: Choice,
-    against: Against,
-    *,
-    models: Sequence[Model] = (),
-    sample: Sequence[CodedDream] | None = None,
-    margin: float = 0.05,
-) -> Study:
-    """`sample` is a blind hand-coded draw that corrects the rows."""
-    if against.group and (against.norms or against.sex_column):
-        raise DreamcoderError("Compare with the norms or --against a group, not both at once.")
-    coders = {model.coder for model in models}
-    corpus = Corpus(with_models(rows, coders), choice)
-    chosen = make_groups(corpus, choice)
-    other = reference_group(corpus, choice, chosen.groups, against.group) if against.group else None
-    corpus.refuse_unused()
-    if other and all({*group.members} == {*other.members} for group in chosen.groups):
-        raise DreamcoderError(f"'{other.name}' has the very dreams that were chosen. Name others.")
-    if other:
-        series = dict.fromkeys(corpus.rows[index].dream.series for index in other.members)
-        log.info(
-            f"Comparing with {plural(len(other.members), 'dream')} of series {listing(series)}."
-        )
-    groups = [*chosen.groups, other] if other else chosen.groups
-    _count_once(corpus, groups)
-    own = {index for group in chosen.groups for index in group.members}
-    sample = sample and with_models(sample, coders)
-    audit = None if sample is None else match_sample(corpus, groups, own, sample)
-    counts = count(codings := _in_one_scheme(corpus, groups, audit), corpus.words)
-    study = Study(corpus, choice, chosen, counts, corpus.dreamers(), Known(models), audit, margin)
-    sides = Sides(study, codings)
-    reference = sides.of(other) if other else None
-    study.reference = reference.summary if reference else None
-    theirs = set(other.members if other else ())
-    sexes = [] if other else _sexes(corpus, against)
-    for group in chosen.groups:
-        side = sides.of(group)
-        study.summaries.append(side.summary)
-        if reference and {*group.members} != theirs:
-            against_group(side, reference, sides)
-        elif sexes:
-            found = {sexes[index] for index in group.members}
-            for sex in [sex for sex in SEXES if found == {sex}] or SEXES:
-                against_norms(side, sex, study.known)
-    if not (choice.dreamer_column or choice.resample) and any(s.dreamers for s in study.sides):
-        log.info(
-            "Where a group has several dreamers, the result speaks of people like them. If you "
-            "mean only these dreamers, or the series aren't people, add --resample dreams."
-        )
-    return study
+    @property
+    def unit(self) -> str:
+        """What the errors take to be independent."""
+        return "dreamers" if self.dreamers else "dreams"
+
+    @property
+    def corrected(self) -> list[Measure]:
+        """The indicators that an audit corrected."""
+        return [m for m in INDICATORS if (own := self.values.get(m.key)) and own.correction]
+
+    @property
+    def results(self) -> list[Comparison]:
+        return [result for own in self.comparisons.values() for result in own.values()]
+
+    def shares(self, key: str) -> dict[str, float]:
+        """How much of a figure is each model's word alone."""
+        return self.guessed[key] if key in self.guessed and not self.values[key].correction else {}
+
+    def reason(self, measure: Measure) -> str:
+        """Why a measure has no value, if it hasn't."""
+        if estimate := self.values.get(measure.key):
+            return "" if estimate.denominator else "nothing to divide by"
+        if self.scheme == MERGED and FULL_CODES in measure.needs and "animal" in self.values:
+            return "not available: the merged scheme doesn't keep these apart"
+        return "no text" if measure is WORDS else "not coded"
+
+    def cautions(self, measure: Measure) -> list[str]:
+        """Why a measure's value deserves less trust than the others."""
+        found = list(map(str, self.weak.get(measure.key, [])))
+        why = self.uncorrected.get(measure.key)
+        return [*found, f"not corrected: {why}"] if why else found
 
 
-def _count_once(corpus: Corpus, groups: list[Group]) -> None:
-    """Takes out of each group the rows that repeat another's series, id and report."""
-    repeats = set[int]()
-    for group in groups:
-        first: dict[tuple[str, str, str], int] = {}
-        again = set()
-        for index in group.members:
-            row = corpus.rows[index]
-            name = row.dream.series, row.dream.id, row.dream.text
-            if not corpus.words[index] or (earlier := first.setdefault(name, index)) == index:
-                continue
-            if _written(row) != _written(corpus.rows[earlier]):
-                raise DreamcoderError(
-                    f"Report {row.dream.id} of {row.dream.series} is there twice, with different "
-                    "codes. Delete one, or choose with --where, as in --where coder=NAME."
-                )
-            again.add(index)
-        group.members = [index for index in group.members if index not in again]
-        repeats |= again
-    if repeats:
-        log.info(f"Left out {plural(len(repeats), 'row')} with the series, id and text of another.")
+class Summariser:
+    """Counts every row once, and then makes the Summary of any of the `groups`, or a part."""
+
+    def __init__(self, corpus: Corpus, groups: list[Group], audit: Audit | None, known: Known):
+        self.corpus, self.audit, self.known = corpus, audit, known
+        self._codings = [row.coding for row in corpus.rows if row.coding]
+        if mixed := [group.name for group in groups if self._merge_if_mixed(group.members)]:
+            log.info(
+                f"Full and merged codes are mixed, so all count as merged, in: {listing(mixed)}."
+            )
+        self._counts = count(self._codings, corpus.words)
+        self._dreamers = corpus.dreamers
+        names = ["id", *(name for name in corpus.carried if has_role(name, "series"))]
+        self._columns = {n: corpus.values(n) for n in names if not corpus.choice.dreamer_column}
+
+    def _merge_if_mixed(self, members: list[int]) -> bool:
+        """A group with any merged codes, its audit's too, is merged whole."""
+        codings, hand = self._codings, self.audit.codings if self.audit else {}
+        schemes = {coding.scheme for i in members for coding in (codings[i], hand.get(i)) if coding}
+        for index in members if len(schemes) > 1 else ():
+            codings[index] = codings[index].merged()
+        return len(schemes) > 1
+
+    def of(self, group: Group) -> Summary:
+        members, counts = group.members, self._counts.take(group.members)
+        scheme = FULL if all(self._codings[i].scheme == FULL for i in members) else MERGED
+        names, owners = np.unique(self._owners(members), return_inverse=True)
+        if len(names) < 2:
+            names, owners = names[:0], np.arange(len(members))
+        words = np.array([self.corpus.words[index] for index in members], np.float64)
+        dreams = Observed(counts, owners, words, self._sampled(members, scheme))
+        coded = [m for m, own in zip(MEASURES, counts.anywhere(), strict=True) if own]
+        values, guessed = figures(dreams.of(coded), coded), self._guessed(members, counts)
+        summary = Summary(group, scheme, names.tolist(), dreams, values, guessed)
+        reasons = {key: self.known.weaknesses(key, summary.shares(key)) for key in guessed}
+        summary.weak = {key: why for key, why in reasons.items() if why}
+        if audit := self.audit:
+            summary.sampled = sum(index in audit.codings for index in members)
+            summary.uncorrected = {
+                key: _why_uncorrected(audit, dreams.sampled, key)
+                for key, estimate in values.items()
+                if estimate.denominator and not estimate.correction and key != WORDS.key
+                # Codes that are a person's need no audit.
+                if summary.sampled or key in guessed
+            }
+        return summary
+
+    def _guessed(self, members: list[int], counts: Counts) -> dict[str, dict[str, float]]:
+        """A share is of the dreams or of what is counted, whichever is larger, so that checking
+        the dreams that hold nothing gains nothing.
+        """
+        places: dict[str, list[int]] = {}
+        for place, index in enumerate(members):
+            if (row := self.corpus.rows[index]).is_model_guess:
+                places.setdefault(row.coder, []).append(place)
+        shares: dict[str, dict[str, float]] = {}
+        for coder, own in places.items():
+            sums = counts.coded, counts.denominators
+            parts = [cells[own].sum(axis=0) / cells.sum(axis=0).clip(1) for cells in sums]
+            for key, share in zip(PLACE, np.maximum(*parts).tolist(), strict=True):
+                if share and key != WORDS.key:
+                    shares.setdefault(key, {})[coder] = share
+        return shares
+
+    def _owners(self, members: list[int]) -> list[str]:
+        """Within one series, a column such as the id may tell dreamers apart by repeating."""
+        if self.corpus.choice.resample == "dreams":
+            return [""]
+        names = [self._dreamers[index] for index in members]
+        if len(set(names)) > 1:
+            return names
+        numbered = any(self.corpus.rows[index].dream.numbered for index in members)
+        for column, cells in self._columns.items():
+            own = [cells[index] for index in members]
+            if 1 < len(set(own)) <= (1 - _REPEATS) * len(own) and not (column == "id" and numbered):
+                self.corpus.tell(f"Values of '{column}' repeat, so each is taken for a dreamer.")
+                return [f"{names[0]} {cell}" for cell in own]
+        return names
+
+    def _sampled(self, members: list[int], scheme: str) -> Sampled | None:
+        if not (audit := self.audit) or not audit.is_random:
+            return None
+        if not (drawn := {n: index for n, index in enumerate(members) if index in audit.codings}):
+            return None
+        hand = [audit.codings[index] for index in drawn.values()]
+        hand = [coding.merged() for coding in hand] if scheme == MERGED else hand
+        weights = [audit.weights[index] for index in drawn.values()]
+        return Sampled(np.array(list(drawn)), count(hand), weights)
 
 
-def _written(row: CodedDream) -> dict[str, list[str]]:
-    codes = row.coding.codes if row.coding else {}
-    return {name: sorted(code.written for code in own) for name, own in codes.items()}
-
-
-def _in_one_scheme(corpus: Corpus, groups: list[Group], audit: Audit | None) -> list[Coding]:
-    """Each row's codes. A group with any merged codes, its audit's too, is merged whole."""
-    codings = [row.coding for row in corpus.rows if row.coding]
-    by_hand, mixed = audit.codings if audit else {}, []
-    for group in groups:
-        schemes = {codings[index].scheme for index in group.members}
-        if len(schemes | {by_hand[i].scheme for i in group.members if i in by_hand}) > 1:
-            mixed.append(group.name)
-            for index in group.members:
-                codings[index] = codings[index].merged()
-    if mixed:
-        log.info(f"Full and merged codes are mixed, so all count as merged, in: {listing(mixed)}.")
-    return codings
-
-
-def _sexes(corpus: Corpus, against: Against) -> list[str]:
-    """The norms that suit each row: "male", "female", or "both". Empty for no comparison."""
-    if against.norms:
-        return [] if against.norms == "none" else [against.norms] * len(corpus.rows)
-    column = against.sex_column and corpus.find(against.sex_column, "--sex-column")
-    if not (column := column or next(iter(with_role(corpus.columns, "sex")), None)):
-        return ["both"] * len(corpus.rows)
-    cells = corpus.values(column)
-    log.info(f"The norms are chosen by the dreamer's sex in '{column}' (--norms overrides it).")
-    if unread := [c for c in dict.fromkeys(cells) if c and c.lower() not in _SEX_WORDS]:
-        log.info(f"'{column}' is not male or female in {listing(unread, 5)}: those get both norms.")
-    return [_SEX_WORDS.get(cell.lower(), "both") for cell in cells]
-
-
-def overview(rows: Sequence[CodedDream], models: Sequence[Model] = ()) -> Study | None:
-    """Each series' indicators with no comparison, as a coded workbook shows them."""
-    if not any(row.coding for row in rows):
-        return None
-    with quietly():
-        return analyse(rows, Choice(), Against("none"), models=models)
+def _why_uncorrected(audit: Audit, sampled: Sampled | None, key: str) -> str:
+    if not audit.is_random:
+        return "the audit isn't random"
+    if sampled is None or len(sampled.indices) < FEWEST_ROWS:
+        return f"the audit has under {FEWEST_ROWS} of this group's reports"
+    if sampled.counts.coded[:, PLACE[key]].sum() < FEWEST_ROWS:
+        return "the audit lacks these codes"
+    return "the audit has nothing to divide by"

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
-from dreamcoder.statistics.comparison import Estimate, Floats, compare
+from dreamcoder.statistics.comparison import Floats, compare
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.estimation import Observed, Sampled, estimates
 from dreamcoder.statistics.length import like_length, weighted
@@ -71,14 +71,10 @@ class World:
 
 
 def tested(*sides: Observed, paired: bool = False) -> list[float]:
-    (ours, our_pulls), (theirs, their_pulls) = (estimates(s, [False] * BATCH) for s in sides)
-
-    def p(run: int, one: Estimate, other: Estimate) -> float:
-        pulls = np.stack([our_pulls[:, run], their_pulls[:, run]], 1) if paired else None
-        result = compare(one, other, False, pulls)
-        return 1 if result is None or result.p_resampled is None else result.p_resampled
-
-    return list(map(p, range(BATCH), ours, theirs))
+    ours, theirs = (estimates(side, [False] * BATCH) for side in sides)
+    places = np.tile(np.arange(len(ours[0].pulls)), 2) if paired else None
+    results = (compare(a, b, False, places) for a, b in zip(ours, theirs, strict=True))
+    return [1 if result.p_resampled is None else result.p_resampled for result in results]
 
 
 def two_groups(world: World, paired: bool = False) -> list[Observed]:
