@@ -133,6 +133,17 @@ def test_choice_codes_are_no_ages(table):
         table({"age": "1 2 4 2"})
 
 
+def test_columns_named_on_the_command_line(run):
+    write_csv("d.csv", [["tag", "yrs", "text"], ["x7", "4", STATION], ["x9", "15", CAFE]])
+    said = run("annotate", "d.csv", "--id-column", "tag", "--age-column", "yrs", "-o", "out.csv")
+    assert list(pd.read_csv("out.csv")["id"]) == ["x7", "x9"]
+    again = ["annotate", "d.csv", "-o", "new.csv"]
+    assert "a child in 1 row and a teenager in 1 row" in said.err
+    for option in "--id-column", "--age-column":
+        assert f"no column 'Q9' for {option}" in run(*again, option, "Q9", code=2).err
+    assert "use --age-column" in run(*again, "--dreamer-age", "yrs", code=2).err
+
+
 def test_a_surveys_questions_name_its_columns(tmp_path):
     rows = [
         ["ResponseId", "Q1", "Q2", "Q3", "Q4", "Q5"],

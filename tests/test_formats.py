@@ -12,7 +12,8 @@ from dreamcoder.coders.seq2seq.formats import FORMATS
 from dreamcoder.coders.seq2seq.paper_formats import PAPER_FORMATS
 from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Dream
-from dreamcoder.text.letters import SpanFinder, fingerprint, for_model
+from dreamcoder.text.letters import fingerprint, for_model
+from dreamcoder.text.span_finder import SpanFinder
 from tests.codings import character, coding_of, emotion
 from tests.strategies import characters, emotion_codes, parties
 

@@ -202,7 +202,7 @@ def test_the_dreamers_of_one_folder_are_not_pooled(tmp_path):
 def test_a_start_that_is_left_inside_a_report_is_pointed_out(journal):
     notes = listen()
     journal(f"May 4\n{SNOW}\n== Another ==\n{CAFE}\n\nMay 5\n{SHORT}")
-    assert re.search("Warning.*== Another ==.*--entry-start", notes[0])
+    assert re.search("Warning.*== Another ==.*--entry-start", notes[-1])
 
 
 @pytest.mark.parametrize("pattern", ["And again, ", r"^and \w+, ", "(?P<word>And) again,"])

@@ -23,9 +23,7 @@ class ReadOptions:
     """What the user said about the input. Anything left as None is worked out."""
 
     text_column: Annotated[str | None, _columns("reports")] = None
-    series_column: Annotated[str | None, Option("The column of series or dreamers; or none.")] = (
-        None
-    )
+    series_column: Annotated[str | None, Option("The column of dreamers (series), or none.")] = None
     id_column: Annotated[str | None, Option("The column of dream ids.")] = None
     sheet: Annotated[str | None, Option("The workbook's sheet.")] = None
     encoding: Annotated[str | None, Option("If not UTF-8, UTF-16 or Windows-1252.")] = None

@@ -4,7 +4,8 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
@@ -41,7 +42,7 @@ def check_output(
         (probe := _draft(path)).touch()
         probe.unlink()
     except OSError as error:
-        raise cannot_write(path, error) from error
+        raise _cannot_write(path, error) from error
     (_must_be_new.discard if force else _must_be_new.add)(path.resolve())
 
 
@@ -49,7 +50,7 @@ def _draft(path: Path) -> Path:
     return path.with_name(f".{path.stem[:50]}.{secrets.token_hex(4)}.draft{path.suffix}")
 
 
-def cannot_write(path: Path, error: OSError) -> DreamcoderError:
+def _cannot_write(path: Path, error: OSError) -> DreamcoderError:
     return DreamcoderError(
         f"Can't write {path} ({error.strerror or error}). "
         "Close it if it is open, free some space, or choose another place."
@@ -77,19 +78,16 @@ def atomically(path: Path) -> Iterator[Path]:
                 f"This run's result is in {target.name}."
             )
     except OSError as error:
-        raise cannot_write(path, error) from error
+        raise _cannot_write(path, error) from error
     finally:
         draft.unlink(missing_ok=True)
 
 
 def _claim(path: Path) -> Path:
     """Creates `path`, or else the first free name like it. Only one run can create a name."""
-    name, number = path, 1
+    name, numbers = path, count(2)
     while True:
-        try:
+        with suppress(FileExistsError):
             name.touch(exist_ok=False)
-        except FileExistsError:
-            number += 1
-            name = path.with_stem(f"{path.stem}-{number}")
-        else:
             return name
+        name = path.with_stem(f"{path.stem}-{next(numbers)}")

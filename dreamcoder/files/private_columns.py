@@ -32,10 +32,6 @@ def hidden_columns(rows: Iterable[CodedDream]) -> set[str]:
     return {name for names in {row.dream.hidden for row in rows} for name in names}
 
 
-def _has_contact_details(cells: Iterable[str]) -> bool:
-    return any(_CONTACT.search(cell) or _STREET.match(cell) for cell in cells)
-
-
 def private_columns(rows: Sequence[CodedDream], dreamers: Sequence[str]) -> dict[str, str]:
     """Why each is private, by its header or by what it holds. `dreamers` has each row's."""
     hidden, found = hidden_columns(rows), {}
@@ -44,17 +40,16 @@ def private_columns(rows: Sequence[CodedDream], dreamers: Sequence[str]) -> dict
     for name in carried_columns(rows):
         people: dict[str, set[object]] = defaultdict(set)
         for index, (row, dreamer) in enumerate(zip(rows, dreamers, strict=True)):
-            if (cell := cell_text(row.dream.columns.get(name)).strip()).lower() not in {
-                "",
-                *MISSING,
-            }:
+            cell = cell_text(row.dream.columns.get(name)).strip()
+            if cell and cell.lower() not in MISSING:
                 people[cell].add(index if row.dream.named_after_file else dreamer)
         header = " ".join(_HEADER_WORD.findall(name)).lower()
         # "Phone use" and "names recalled" are measures, with few values or small ones.
         scores = all(re.fullmatch(r"[\d.,-]{1,3}|yes|no|true|false", c, re.I) for c in people)
+        contacts = any(_CONTACT.search(cell) or _STREET.match(cell) for cell in people)
         if name in hidden:
             found[name] = "hidden"
-        elif _has_contact_details(people) or (_CONTACT_HEADER.search(header) and not scores):
+        elif contacts or (_CONTACT_HEADER.search(header) and not scores):
             found[name] = "contact details"
         elif not (scores or has_role(name, "sex", "age")) and _has_names(header, people, ordinary):
             found[name] = "names"

@@ -83,7 +83,7 @@ def distinct(paths: Sequence[Path]) -> Sequence[Path]:
 
 def _xml(path: Path, options: ReadOptions) -> list[CodedDream]:
     if options.age_column not in (None, "age", "dreamer_age"):
-        raise DreamcoderError(f"For {path}, --dreamer-age is adult, teenager or child.")
+        raise DreamcoderError(f"{path} has no columns. Leave out --age-column.")
     coded = read_dreambank(path, keep_ed=options.paper_conditions)
     if age := options.dreamer_age:
         return [replace(row, dream=replace(row.dream, age=age)) for row in coded]

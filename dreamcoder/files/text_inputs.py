@@ -8,9 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.formats.front_matter import split_front_matter
-from dreamcoder.files.formats.jsonl import JSON_START
-from dreamcoder.files.formats.plain_text import DATE
+from dreamcoder.files.formats.plain_text import DATE, split_front_matter
 from dreamcoder.files.formats.source import STDIN, name_of, read_text, readable, stem_of
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.formats.word import read_docx
@@ -19,8 +17,7 @@ from dreamcoder.files.layout.entry_starts import find_entries
 from dreamcoder.files.layout.journal import check_one_report, entry_rows
 from dreamcoder.files.layout.journal_lines import ID, Sort, read_line
 from dreamcoder.files.layout.names import with_role
-from dreamcoder.files.layout.separator import is_table
-from dreamcoder.files.layout.tables import TEXT, text_table
+from dreamcoder.files.layout.tables import TEXT, is_table, text_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.messages import filtered, listing, log
 from dreamcoder.records import Dream
@@ -36,7 +33,7 @@ def read_text_file(path: Path, options: ReadOptions, *, alone: bool) -> list[Dre
         raise DreamcoderError(f"{name} is empty. Check that it was saved.")
     if options.text_column or _is_table(text, path, options):
         return rows_as_dreams(text_table(text, name), stem_of(path), options)
-    return _dreams(_journal(name, {"": text}, options, alone), stem_of(path), options)
+    return _journal(name, stem_of(path), {"": text}, options, alone)
 
 
 def read_folder(folder: Path, options: ReadOptions) -> list[Dream]:
@@ -65,8 +62,7 @@ def read_folder(folder: Path, options: ReadOptions) -> list[Dream]:
     if (more := next(told) - 3) > 0:
         log.info(f"Nor are {more:,} more files.")
     for parent, texts in journals.items():
-        table = _journal(str(parent), texts, options, False)
-        dreams += _dreams(table, readable(parent.resolve().name), options)
+        dreams += _journal(str(parent), readable(parent.resolve().name), texts, options, False)
     return dreams
 
 
@@ -76,12 +72,12 @@ def _text(path: Path, options: ReadOptions) -> str:
 
 
 def _is_table(text: str, path: Path, options: ReadOptions) -> bool:
-    return not options.entry_start and bool(
-        JSON_START.match(text) or is_table(text, piped=path == STDIN)
-    )
+    return not options.entry_start and is_table(text, piped=path == STDIN)
 
 
-def _journal(name: str, texts: Mapping[str, str], options: ReadOptions, alone: bool) -> Table:
+def _journal(
+    name: str, series: str, texts: Mapping[str, str], options: ReadOptions, alone: bool
+) -> list[Dream]:
     """`texts` has each file of a folder by its stem, or else one text by the empty string."""
     parts = {stem: split_front_matter(re.sub(r"\r\n?", "\n", text)) for stem, text in texts.items()}
     start, table = options.start, Table(name, [], [], header_row=0)
@@ -111,7 +107,8 @@ def _journal(name: str, texts: Mapping[str, str], options: ReadOptions, alone: b
     for number, row in enumerate(rows, 1):
         row |= {key: row.get(ID, str(number)) for key in ids if key not in row}
         table.rows.append((number, [row.get(key, "") for key in table.header]))
-    return table
+    dreams = rows_as_dreams(table, series, replace(options, text_column="text"))
+    return [replace(dream, named_after_file=False) for dream in dreams]
 
 
 def _named_after_files(files: Mapping[str, list[dict[str, str]]]) -> list[dict[str, str]]:
@@ -125,8 +122,3 @@ def _named_after_files(files: Mapping[str, list[dict[str, str]]]) -> list[dict[s
             row[ID] = f"{stem}-{row.get(ID, number)}" if rows[1:] else stem
     several = 1 < len(set(names.values())) < sum(map(len, files.values()))
     return [({"name": names[s]} if several else {}) | r for s, rows in files.items() for r in rows]
-
-
-def _dreams(table: Table, series: str, options: ReadOptions) -> list[Dream]:
-    dreams = rows_as_dreams(table, series, replace(options, text_column="text"))
-    return [replace(dream, named_after_file=False) for dream in dreams]

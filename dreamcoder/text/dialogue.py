@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 Span = tuple[int, int]
 
@@ -33,12 +32,6 @@ _ANSWER = re.compile(rf"\W*{_YES_NO}\s*(?:[.,!]|$)", re.IGNORECASE)
 _FILLER = re.compile(rf"\b(?:no one|{_YES_NO}|u[mh]+|ok|okay|i don.t (?:know|think so))\b", re.I)
 
 
-class _Turn(NamedTuple):
-    speaker: str
-    label: Span
-    words: Span
-
-
 def telling(text: str) -> str:
     """The report with spaces for speakers' names, an interviewer's words and bare answers.
 
@@ -49,30 +42,30 @@ def telling(text: str) -> str:
     letters = list(text)
     edges = [0, *(edge for span in sorted(spans) for edge in span), len(text)]
     answers = zip(edges[::2], edges[1::2], strict=True)
-    for start, end in spans + [span for span in answers if _is_bare(text[slice(*span)])]:
+    bare = [(a, b) for a, b in answers if not re.search(r"\w", _FILLER.sub("", text[a:b]))]
+    for start, end in spans + bare:
         letters[start:end] = re.sub(r"[^\n]", " ", text[start:end])
     return "".join(letters)
 
 
-def _is_bare(answer: str) -> bool:
-    return not re.search(r"\w", _FILLER.sub("", answer))
-
-
-def _turns(text: str) -> Iterator[_Turn]:
+def _turns(text: str) -> Iterator[tuple[str, Span, Span]]:
+    """Each turn's speaker, and where its label and its words stand."""
     labels = list(_LABEL.finditer(text))
     for label, end in zip(labels, [*(m.start() for m in labels[1:]), len(text)], strict=False):
         speaker = label[label.lastindex or 0].casefold().rstrip(".")
-        yield _Turn(re.sub(r"(?<=^[qa])\d+", "", speaker), label.span(), (label.end(), end))
+        yield re.sub(r"(?<=^[qa])\d+", "", speaker), label.span(), (label.end(), end)
 
 
 def _labelled(text: str) -> list[Span]:
     """`Marta: Was anyone there?` The interviewer is called one, or is the one who asks."""
-    turns = list(_turns(text))
+    if not (turns := list(_turns(text))):
+        return []
+    opener, (opening, _), _ = turns[0]
     said: dict[str, list[str]] = {}
-    for turn in turns:
-        said.setdefault(turn.speaker, []).append(text[slice(*turn.words)].strip())
+    for speaker, _, words in turns:
+        said.setdefault(speaker, []).append(text[slice(*words)].strip())
     # A script within a dream comes after some telling, or has the dreamer as "Me".
-    script = "me" in list(said)[1:] or bool(turns and _SELF.search(text[: turns[0].label[0]]))
+    script = "me" in list(said)[1:] or bool(_SELF.search(text[:opening]))
 
     def asks(speaker: str) -> bool:
         lines = said[speaker]
@@ -84,7 +77,7 @@ def _labelled(text: str) -> list[Span]:
 
     askers = set(filter(asks, said))
     if len(askers) == len(said) > 1:  # A dreamer who asks back is not the one who began.
-        askers = {turns[0].speaker}
+        askers = {opener}
     spans = []
     for speaker, label, (start, end) in turns if askers else ():
         if speaker not in askers:

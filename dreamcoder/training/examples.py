@@ -14,7 +14,7 @@ from dreamcoder.records import Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
 from dreamcoder.scheme.codes import FULL, NO_SETTING, merge
 from dreamcoder.scheme.pairing import character_likeness, pair_up
-from dreamcoder.text.letters import SpanFinder
+from dreamcoder.text.span_finder import SpanFinder
 
 #: With this threshold, the tagger also names the words that it would pass over.
 _ANY_CANDIDATE = 0.01

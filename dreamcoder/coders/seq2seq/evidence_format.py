@@ -14,7 +14,8 @@ from dreamcoder.coders.coder import Reading
 from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
-from dreamcoder.text.letters import SpanFinder, for_model, search_key
+from dreamcoder.text.letters import for_model, search_key
+from dreamcoder.text.span_finder import SpanFinder
 
 
 def _words(symbols: dict[str, str], words: str) -> dict[str, str]:

@@ -14,8 +14,8 @@ from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 #: Stands for the separator in a table of one column, whose commas split nothing.
 NO_SEPARATOR = "\0"
 _SPEECH = re.compile(r'^"[^"\r\n]+"[ .,][^\r\n"][^\r\n]*\w[^\r\n]*', re.MULTILINE)
-_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
-_NUMBER = re.compile(r"'*-\d+(?:[.,]\d+)?(?:e[+-]?\d+)?")
+_NEGATIVE = r"-\d+(?:[.,]\d+)?(?:e[+-]?\d+)?\Z"
+_FORMULA = re.compile(rf"'*(?!{_NEGATIVE})(?:\s*[=+\-@]|[\t\r])")
 
 csv.field_size_limit(limits.FILE_BYTES)
 
@@ -61,17 +61,13 @@ def rejoined(rows: list[Row], separator: str) -> list[Row]:
     return [(n, [separator.join(map(cell_text, cells)).rstrip(separator)]) for n, cells in rows]
 
 
-def _needs_guard(text: str) -> bool:
-    return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
-
-
 def guard(text: str) -> str:
     """An apostrophe before what Excel would take for a formula. `unguard` undoes it exactly."""
-    return "'" + text if _needs_guard(text) else text
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and _needs_guard(text) else text
+    return text.removeprefix("'") if _FORMULA.match(text) else text
 
 
 def unguarded(table: Table) -> Table:

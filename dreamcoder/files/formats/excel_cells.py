@@ -42,9 +42,8 @@ def set_cells(book: Package, title: str, changes: Changes, header_row: int) -> N
                 before = [cells[other] for other in sorted(cells) if other < column]
                 like = before[-1] if before and number == header_row else row
                 place = {"r": f"{letter(column)}{number}", "s": like.get("s", wrapped)}
-                row.insert(
-                    len(before), cells.setdefault(column, row.makeelement(MAIN + "c", place))
-                )
+                cells[column] = row.makeelement(MAIN + "c", place)
+                row.insert(len(before), cells[column])
             _set(cells[column], value, title)
 
 

@@ -41,10 +41,6 @@ def _relations_of(part: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
-def _likeness(element: Any) -> object:
-    return [(each.tag, sorted(each.items())) for each in element.iter("{*}*")]
-
-
 class Package:
     """`sheets` has the name of each sheet's part under its title."""
 
@@ -78,13 +74,11 @@ class Package:
     def add_style(self, group: str, style: Any) -> str:
         """The index of a font, a fill or the like among those of its group."""
         known = child(self._styles(), group, _STYLES)
-        wanted = _likeness(style)
-        for index, other in enumerate(known):
-            if _likeness(other) == wanted:
-                return str(index)
-        known.append(deepcopy(style))
-        known.set("count", str(len(known)))
-        return str(len(known) - 1)
+        looks = [[(e.tag, sorted(e.items())) for e in s.iter("{*}*")] for s in (*known, style)]
+        if (index := looks.index(looks[-1])) == len(known):
+            known.append(deepcopy(style))
+            known.set("count", str(len(known)))
+        return str(index)
 
     def take_sheets(self, other: "Package") -> None:
         """Each sheet of `other` replaces the one with its title, or is added as the last."""
@@ -112,9 +106,8 @@ class Package:
         key = {"name": "_xlnm._FilterDatabase", "localSheetId": str([*self.sheets].index(title))}
         same = [name for name in names if all(name.get(k) == v for k, v in key.items())]
         name = same[0] if same else etree.SubElement(names, MAIN + "definedName", key, hidden="1")
-        name.text = "'{}'!{}".format(
-            title.replace("'", "''"), re.sub(r"(\d+|[A-Z]+)", r"$\1", area)
-        )
+        quoted, fixed = title.replace("'", "''"), re.sub(r"(\d+|[A-Z]+)", r"$\1", area)
+        name.text = f"'{quoted}'!{fixed}"
 
     def content(self) -> bytes:
         """The workbook as an .xlsx file, whose formulas are worked out anew when it is opened."""
@@ -126,8 +119,7 @@ class Package:
         with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
             for name, part in self._parts.items():
                 if name in self._trees:
-                    tree = self._trees[name]
-                    part = etree.tostring(tree, encoding="UTF-8", standalone=True)
+                    part = etree.tostring(self._trees[name], encoding="UTF-8", standalone=True)
                 archive.writestr(name, part)
         return content.getvalue()
 
@@ -141,11 +133,10 @@ class Package:
             look.set(f"{kind}Id", self.add_style(f"{kind}s", style))
         for wanted in styles.iterfind(f"*/{MAIN}numFmt[@numFmtId='{look.get('numFmtId')}']"):
             own, known = deepcopy(wanted), child(self._styles(), "numFmts", _STYLES)
-            same = [
-                f.get("numFmtId") for f in known if f.get("formatCode") == own.get("formatCode")
-            ]
+            ids = {other.get("formatCode"): other.get("numFmtId") for other in reversed(known)}
             taken = (int(f.get("numFmtId")) for f in self._styles().iter(MAIN + "numFmt"))
-            own.set("numFmtId", same[0] if same else str(max([_BUILT_IN_FORMATS, *taken]) + 1))
+            free = str(max([_BUILT_IN_FORMATS, *taken]) + 1)
+            own.set("numFmtId", ids.get(own.get("formatCode"), free))
             self.add_style("numFmts", own)
             look.set("numFmtId", own.get("numFmtId"))
         return self.add_style("cellXfs", look)
@@ -192,8 +183,7 @@ class Package:
         if part in self._trees:
             yield from (v.text for v in self._trees[part].iterfind(f"*/*/{path}") if v.text)
         elif re.search(rb"""["']s["']""", xml := self._parts.get(part, b"")):
-            for _, row in etree.iterparse(
-                io.BytesIO(xml), tag=MAIN + "row", resolve_entities=False
-            ):
+            rows = etree.iterparse(io.BytesIO(xml), tag=MAIN + "row", resolve_entities=False)
+            for _, row in rows:
                 yield from (v.text for v in row.iterfind(path) if v.text)
                 row.clear()

@@ -2,17 +2,15 @@
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
+from dreamcoder.files.formats.source import unpacking
 from dreamcoder.files.formats.table import Row, is_blank
 
-_OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|FFF[EF])_")
 
 
@@ -20,25 +18,10 @@ _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|FFF[EF])_")
 def open_workbook(path: Path) -> Iterator[Any]:
     import openpyxl
 
-    with path.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # About Excel features that openpyxl passes over.
-        if file.read(4) == _OLD_FORMAT:
-            raise DreamcoderError(
-                f"{path} has a password or is in Excel's old format. "
-                "Open it in Excel and save it as .xlsx with no password."
-            )
-        try:
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
-            limits.check_size(str(path), unpacked, limits.UNPACKED_BYTES, "unpacks to")
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                yield book
-        except DreamcoderError:
-            raise
-        except Exception as error:  # A damaged archive or sheet fails in many ways.
-            raise DreamcoderError(
-                f"{path} is damaged or is not an Excel workbook. "
-                "Open it in Excel and save it again as .xlsx."
-            ) from error
+    # The warnings are about Excel features that openpyxl passes over.
+    with unpacking(path, "Excel", ".xlsx"), path.open("rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield openpyxl.load_workbook(file, read_only=True, data_only=True)
 
 
 def _value(cell: Any) -> object:
@@ -50,23 +33,16 @@ def _value(cell: Any) -> object:
     return value
 
 
-@contextmanager
-def _parser(sheet: Any) -> Iterator[Any]:
-    """openpyxl's own parser. Its public rows are padded out to the last formatted cell."""
+def read_grid(sheet: Any, name: str) -> tuple[list[Row], set[int]]:
+    """The rows with a value, and the places, from 0, of the columns that are hidden or 0 wide."""
+    from openpyxl.cell.read_only import ReadOnlyCell
     from openpyxl.worksheet._reader import WorkSheetParser
 
-    book = sheet.parent
+    grid, size, book = list[Row](), 0, sheet.parent
     with sheet._get_source() as source:
+        # openpyxl's own parser, as its public rows are padded out to the last formatted cell.
         formats = book._date_formats, book._timedelta_formats
-        yield WorkSheetParser(source, sheet._shared_strings, True, book.epoch, *formats)
-
-
-def read_grid(sheet: Any, name: str) -> list[Row]:
-    from openpyxl.cell.read_only import ReadOnlyCell
-
-    grid: list[Row] = []
-    size = 0
-    with _parser(sheet) as parser:
+        parser = WorkSheetParser(source, sheet._shared_strings, True, book.epoch, *formats)
         for number, cells in parser.parse():
             filled = [cell for cell in cells if not is_blank(cell["value"])]
             if values := {cell["column"]: _value(ReadOnlyCell(sheet, **cell)) for cell in filled}:
@@ -74,14 +50,7 @@ def read_grid(sheet: Any, name: str) -> list[Row]:
                 size += max(values)
                 limits.check_cells(name, size)
                 limits.check_rows(name, len(grid), with_header=True)
-    return grid
-
-
-def hidden_columns(sheet: Any) -> set[int]:
-    """The places, from 0, of the columns that are hidden or have no width."""
-    with _parser(sheet) as parser:
-        next(parser.parse(), None)  # The columns are described before the first row.
-    return {
+    return grid, {
         place
         for span in parser.column_dimensions.values()
         if span.get("hidden") in ("1", "true") or not float(span.get("width", 1))

@@ -95,17 +95,10 @@ def as_workbook(sheets: Sequence[Sheet]) -> bytes:
                     stream.close()
 
 
-def _widths(sheet: Sheet) -> list[int]:
-    sample = sheet.rows[:200]
-    return [
-        sheet.widths.get(name)
-        or min(max([len(name) + 2, *(_length(row[index]) for row in sample)]) + 2, _WIDEST)
-        for index, name in enumerate(sheet.header)
-    ]
-
-
-def _length(cell: object) -> int:
-    return 6 if isinstance(cell, float) else len(cell_text(cell))
+def _width(sheet: Sheet, index: int, name: str) -> int:
+    cells = [row[index] for row in sheet.rows[:200]]
+    lengths = (6 if isinstance(cell, float) else len(cell_text(cell)) for cell in cells)
+    return sheet.widths.get(name) or min(max([len(name) + 2, *lengths]) + 2, _WIDEST)
 
 
 def _lines(cell: object, width: int) -> int:
@@ -124,13 +117,12 @@ def _fill(page: Any, sheet: Sheet) -> None:
     from openpyxl.formatting.rule import FormulaRule
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter as letter
-    from openpyxl.worksheet.protection import SheetProtection
 
     def style(**attributes: object) -> Any:
-        cell = WriteOnlyCell(page)
+        cell: Any = WriteOnlyCell(page)
         for name, value in attributes.items():
             setattr(cell, name, value)
-        return cell._style  # type: ignore[attr-defined]
+        return cell._style
 
     def styled(value: object, look: Any, note: str | None = None) -> Any:
         cell: Any = WriteOnlyCell(page)
@@ -148,15 +140,15 @@ def _fill(page: Any, sheet: Sheet) -> None:
             cell.number_format = "yyyy-mm-dd"
         return cell
 
-    top = 2 if sheet.heading else 1
-    widths, last = _widths(sheet), letter(len(sheet.header))
+    top, last = 2 if sheet.heading else 1, letter(len(sheet.header))
+    widths = [_width(sheet, index, name) for index, name in enumerate(sheet.header)]
     for index, width in enumerate(widths, 1):
         page.column_dimensions[letter(index)].width = width
         page.column_dimensions[letter(index)].hidden = sheet.header[index - 1] in sheet.hidden
     if sheet.locked:
-        page.protection = SheetProtection(
-            sheet=True, autoFilter=False, formatColumns=False, formatRows=False
-        )
+        page.protection.enable()
+        page.protection.autoFilter = False
+        page.protection.formatColumns = page.protection.formatRows = False
     # A sheet that doesn't state its size is read to its end whenever openpyxl opens the file.
     page.calculate_dimension = lambda: f"A1:{last}{top + len(sheet.rows)}"
     page.freeze_panes = f"{letter(sheet.frozen_columns + 1)}{top + 1}"
@@ -164,23 +156,18 @@ def _fill(page: Any, sheet: Sheet) -> None:
         page.auto_filter.ref = f"A{top}:{last}{top + max(len(sheet.rows), 1)}"
     for (column, start), colour in sheet.marks.items():
         watched = f"${letter(sheet.header.index(column) + 1)}{top + 1}"
-        rule = FormulaRule(
-            formula=[f'LEFT({watched},{len(start)})="{start}"'], fill=PatternFill(bgColor=colour)
-        )
+        test = f'LEFT({watched},{len(start)})="{start}"'
+        rule = FormulaRule(formula=[test], fill=PatternFill(bgColor=colour))
         page.conditional_formatting.add(f"A{top + 1}:{last}{limits.EXCEL_ROWS}", rule)
 
     if sheet.heading:
         page.append([styled(sheet.heading, style(font=Font(name="Calibri", size=11, italic=True)))])
-    label = style(
-        font=Font(name="Calibri", size=11, bold=True, color="FFFFFF"),
-        fill=PatternFill("solid", fgColor="2F4F6F"),
-    )
+    white = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
+    label = style(font=white, fill=PatternFill("solid", fgColor="2F4F6F"))
     page.append([styled(name, label, sheet.notes.get((None, name))) for name in sheet.header])
     wrapped = Alignment("left", "top", wrap_text=True)
-    looks = [
-        style(alignment=wrapped, number_format=sheet.formats.get(name, "General"))
-        for name in sheet.header
-    ]
+    formats = (sheet.formats.get(name, "General") for name in sheet.header)
+    looks = [style(alignment=wrapped, number_format=own) for own in formats]
     for number, row in enumerate(sheet.rows, top + 1):
         # Not every program fits a row to its wrapped text when it opens a file.
         if (lines := max(map(_lines, row, widths))) > 1:

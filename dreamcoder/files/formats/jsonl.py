@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import limits
-from dreamcoder.files.formats.table import Table, cell_text, is_blank
+from dreamcoder.files.formats.table import Row, Table, cell_text, is_blank
 from dreamcoder.scheme.categories import CATEGORIES
 
 _ADVICE = 'Give one whole object on each line, {"text": "..."}, or one array of such objects.'
@@ -27,19 +27,22 @@ def _parsed(text: str, name: str, first_line: int) -> object:
     return value
 
 
-def _values(text: str, name: str) -> list[tuple[int, object]]:
+def _values(text: str, name: str) -> Iterable[tuple[int, object]]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if len(lines) > 1 and re.fullmatch(r"\s*\{.*\}\s*", lines[0][1]):
         return [(number, _parsed(line, name, number)) for number, line in lines]
     whole = _parsed(text, name, 1)
-    return list(enumerate(whole if isinstance(whole, list) else _records(whole, alone=True), 1))
+    return enumerate(whole if isinstance(whole, list) else _records(whole, alone=True), 1)
+
+
+def _parts(value: object) -> dict[Any, Any]:
+    """What a list or an object holds, by place or by key."""
+    return value if type(value) is dict else dict(enumerate(value)) if type(value) is list else {}
 
 
 def _tells(value: object) -> bool:
     """Whether there is a sentence somewhere in it."""
-    if isinstance(value, list | dict):
-        return any(map(_tells, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str) and value.count(" ") > 2
+    return value.count(" ") > 2 if type(value) is str else any(map(_tells, _parts(value).values()))
 
 
 def _records(value: Any, *, alone: bool = False) -> Iterator[object]:
@@ -47,54 +50,38 @@ def _records(value: Any, *, alone: bool = False) -> Iterator[object]:
     if not isinstance(value, dict):
         yield {"text": value} if isinstance(value, str) else value
         return
-    if alone and isinstance(names := value.get("columns"), list) and _tells(value.get("data")):
-        yield from (
-            dict(zip(map(str, names), r, strict=False)) if isinstance(r, list) else r
-            for r in value["data"]
-        )
-        return
-    inner = {
-        key: dict(enumerate(item)) if isinstance(item, list) else item
-        for key, item in value.items()
-        if isinstance(item, list | dict) and key not in CATEGORIES
-    }
-    told = [key for key in inner if (alone or _DREAMS.search(key)) and _tells(inner[key])]
-    if not told or any(isinstance(value.get(key), str) for key in _REPORT_KEYS):
+    inner = [key for key in value if _parts(value[key]) and key not in CATEGORIES]
+    told = [key for key in inner if (alone or _DREAMS.search(key)) and _tells(value[key])]
+    if alone and "data" in told and isinstance(names := value.get("columns"), list):
+        for row in value["data"]:
+            yield dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row
+    elif not told or any(isinstance(value.get(key), str) for key in _REPORT_KEYS):
         yield value
     elif any(_DREAMS.search(k) or k in _REPORT_KEYS for k in told) and _are_columns(value):
-        yield from ({key: inner[key][place] for key in inner} for place in inner[told[0]])
+        yield from ({key: value[key][place] for key in inner} for place in _parts(value[told[0]]))
     else:
-        lists = [
-            key
-            for key in told
-            if isinstance(value[key], list) or list in map(type, inner[key].values())
-        ]
-        records = [
-            key
-            for key in lists
-            if _tells([i for i in inner[key].values() if not isinstance(i, str)])
-        ]
-        told = [key for key in told if _DREAMS.search(key)] or records or told
+        lists = [key for key in told if _lists_records(value[key])]
+        told = [key for key in told if _DREAMS.search(key)] or lists or told
         shared = {key: item for key, item in value.items() if key not in told}
         for key in told:
+            around = shared | ({"key": key} if len(told) > 1 else {})
             for item in value[key] if isinstance(value[key], list) else [value[key]]:
                 for record in _records(item, alone=alone):
-                    around = shared | ({"key": key} if len(told) > 1 else {})
-                    yield _within(around, record) if isinstance(record, dict) else record
+                    own = _parts(record)
+                    outer = {f"outer_{k}" if k in own else k: cell for k, cell in around.items()}
+                    yield outer | own if isinstance(record, dict) else record
+
+
+def _lists_records(value: object) -> bool:
+    nested = [part for part in _parts(value).values() if not isinstance(part, str)]
+    return list in map(type, [value, *nested]) and _tells(nested)
 
 
 def _are_columns(value: dict[str, Any]) -> bool:
     """Whether each key holds a cell for every row, as R and pandas write a table."""
-    cells = [dict(enumerate(v)) if isinstance(v, list) else v for v in value.values()]
-    plain = all(
-        isinstance(c, dict) and not any(isinstance(cell, dict) for cell in c.values())
-        for c in cells
-    )
-    return plain and len(cells) > 1 and all(c.keys() == cells[0].keys() for c in cells)
-
-
-def _within(wrapper: dict[str, object], record: dict[str, object]) -> dict[str, object]:
-    return {f"outer_{key}" if key in record else key: v for key, v in wrapper.items()} | record
+    first, *others = columns = list(map(_parts, value.values()))
+    plain = not any(isinstance(cell, dict) for column in columns for cell in column.values())
+    return plain and bool(others) and all(column.keys() == first.keys() for column in others)
 
 
 def _flat(record: dict[str, object]) -> dict[str, object]:
@@ -126,12 +113,8 @@ def read_json(text: str, name: str) -> Table:
             f"Give every report the same keys. {_ADVICE}"
         )
     limits.check_cells(name, len(header) * len(records))
-    return Table(
-        name,
-        header,
-        [(n, [record.get(key) for key in header]) for n, record in records],
-        has_nulls=True,
-    )
+    rows: list[Row] = [(n, [record.get(key) for key in header]) for n, record in records]
+    return Table(name, header, rows, has_nulls=True)
 
 
 def write_jsonl(stream: TextIO, records: Iterable[Mapping[str, object]]) -> None:

@@ -1,6 +1,10 @@
-"""How plain text writes markup and dates, whatever a line is for."""
+"""How plain text writes markup, dates and front matter, whatever a line is for."""
 
+import json
 import re
+from contextlib import suppress
+
+import yaml
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -22,8 +26,11 @@ TIME = r"\d\d?:\d\d(?::\d\d)?Z?(?: ?[ap]\.?m\b)?(?: (?-i:[A-Z]{3,4})\b)?"
 
 _LEAD = re.compile(r"((?:</?\w+>|[^\w\"'\u201c\u2018]|_)*)(.*)", re.DOTALL)
 _MARKED = re.compile(r"#+ +\w.*|([*_=~+<-])\S* ?\w.*(?<![.!])(?:\1|>)")
-_JOINT = re.compile(r"^(?:[\s*_.,:;)\]|=~\u2013\u2014-]|</\w+>)+")
-_LONGEST_HEADING = 120
+#: The marks that close a label, or join it to what follows.
+JOINT = re.compile(r"^(?:[\s*_.,:;)\]|=~\u2013\u2014-]|</\w+>)+")
+_BLOCK = re.compile(r"\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_UNQUOTED = re.compile(r"""^(\w+): +([^"'\[{\s].*(?:: | #).*)$""", re.MULTILINE)
+_LONGEST_HEADING, _LONGEST_BLOCK = 120, 20_000
 
 
 def without_markup(line: str) -> tuple[str, str, bool]:
@@ -34,6 +41,18 @@ def without_markup(line: str) -> tuple[str, str, bool]:
     return lead, re.sub(r"</\w+>$|[\s*_=~+#-]+$", "", bare), True
 
 
-def without_joint(rest: str) -> str:
-    """What follows a label, less the marks that close the label or join the two."""
-    return _JOINT.sub("", rest)
+def split_front_matter(text: str) -> tuple[dict[str, str], str]:
+    """The values of a YAML block at the top, as typed, and the text below. Any other stays text."""
+    block = _BLOCK.match(text[:_LONGEST_BLOCK])
+    if not block or re.search(r"\n---\s*\n\w+:", text[block.end() :]):  # One for each entry.
+        return {}, text
+    # People leave a colon in a title unquoted.
+    source = _UNQUOTED.sub(lambda m: f"{m[1]}: {json.dumps(m[2], ensure_ascii=False)}", block[1])
+    found = None
+    with suppress(yaml.YAMLError, RecursionError):
+        if yaml.AliasEvent not in map(type, yaml.parse(source)):  # A few can stand for gigabytes.
+            found = yaml.load(source, yaml.BaseLoader)
+    if not isinstance(found, dict):
+        return {}, text
+    cells = {k: ", ".join(map(str, v)) if isinstance(v, list) else str(v) for k, v in found.items()}
+    return cells, text[block.end() :]

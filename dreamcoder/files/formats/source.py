@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from zipfile import ZipFile
 
 from bs4.dammit import UnicodeDammit
 
@@ -42,6 +43,24 @@ def opening(path: Path) -> Iterator[None]:
     except OSError as error:
         raise DreamcoderError(
             f"Can't read {path} ({error.strerror}). If it is open in another program, close it."
+        ) from error
+
+
+@contextmanager
+def unpacking(path: Path, program: str, suffix: str) -> Iterator[None]:
+    """For reading a file of Excel's or Word's, which is a zip archive."""
+    path.open("rb").close()  # One that can't be opened is not damaged.
+    try:
+        with ZipFile(path) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+        limits.check_size(str(path), unpacked, limits.UNPACKED_BYTES, "unpacks to")
+        yield
+    except DreamcoderError:
+        raise
+    except Exception as error:  # A damaged archive fails in many ways.
+        raise DreamcoderError(
+            f"{path} is damaged, has a password or is not in {program}'s present format. "
+            f"Open it in {program} and save it again as {suffix}, with no password."
         ) from error
 
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 
 from dreamcoder.files import limits
 from dreamcoder.messages import log
@@ -81,10 +82,10 @@ class Table:
         limits.check_rows(self.name, len(self.rows) * len(names))
         kept = [name for name in self.header if name not in names]
         rows: list[Row] = []
-        for count, (number, cells) in enumerate(self.rows, 1):
+        for place, (number, cells) in enumerate(self.rows, 1):
             row = dict(zip(self.header, cells, strict=True))
-            shared = [*map(row.get, kept), count]
-            rows += [(number, [*shared, f"{count}-{name}", name, row[name]]) for name in names]
+            shared = [*map(row.get, kept), place]
+            rows += [(number, [*shared, f"{place}-{name}", name, row[name]]) for name in names]
         return replace(self, header=[*kept, *STACKED, " + ".join(names)], rows=rows, places=[])
 
     def tell(self) -> None:
@@ -107,11 +108,9 @@ def tabulate(name: str, header: Row, rows: Sequence[Row], questions: Sequence[ob
     limits.check_cells(name, len(rows) * len(table.places))
     table.rows = [(n, [c[i] if i < len(c) else None for i in table.places]) for n, c in rows]
     for index in table.places:
-        label = unique = names.get(index, f"column_{index + 1}")
-        copy = 1
-        while unique in table.header:
-            copy += 1
-            unique = f"{label}_{copy}"
+        label = names.get(index, f"column_{index + 1}")
+        copies = chain([label], (f"{label}_{copy}" for copy in count(2)))
+        if (unique := next(c for c in copies if c not in table.header)) != label:
             table.repeated.append(label)
         table.header.append(unique)
         if index < len(questions) and not is_blank(questions[index]):

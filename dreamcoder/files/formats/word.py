@@ -1,14 +1,12 @@
 """A Word document as plain text, with its headings and numbers marked as Markdown marks them."""
 
 import io
-import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from dreamcoder.errors import DreamcoderError
-from dreamcoder.files import limits
 from dreamcoder.files.formats.delimited import write_csv
+from dreamcoder.files.formats.source import unpacking
 
 # Tracked insertions count. A text box is stored twice, the second time as a fallback.
 _PIECES = (
@@ -21,18 +19,8 @@ def read_docx(path: Path) -> str:
     """Where a table holds most of the words, the text is that table as CSV."""
     import docx
 
-    try:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        limits.check_size(str(path), unpacked, limits.UNPACKED_BYTES, "unpacks to")
+    with unpacking(path, "Word", ".docx"):
         return _text(docx.Document(str(path)))
-    except (DreamcoderError, OSError):
-        raise
-    except Exception as error:  # A damaged archive fails in many ways.
-        raise DreamcoderError(
-            f"{path} is damaged, has a password or is not a Word document. "
-            "Open it in Word and save it again as .docx."
-        ) from error
 
 
 def _words(paragraph: Any) -> str:

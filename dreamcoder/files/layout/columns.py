@@ -68,9 +68,8 @@ def pick(table: Table, role: str, given: str | None, taken: list[str | None]) ->
     found = with_role([name for name in table.header if name not in taken], role)
     found += [f"{name}_2" for name in found if name in table.repeated]
     if len(found) > 1:
-        raise DreamcoderError(
-            f"{table.name}: the {role} could be in {listing(found)}. Choose with --{role}-column."
-        )
+        problem = f"the {role} could be in {listing(found)}"
+        raise DreamcoderError(f"{table.name}: {problem}. Choose with --{role}-column.")
     return found[0] if found else None
 
 
@@ -104,9 +103,8 @@ def text_candidates(table: Table, ignore: list[str | None]) -> list[str]:
     asked = {name: f"{name} {table.labels.get(name, '')}" for name in lengths}
     hinted = [name for name in long if _HINT.search(normal(asked[name]))]
     # `Dream 2` or `second dream` beside `Dream` holds reports too, however short.
-    stem = {
-        n: re.sub(r"\d|^\w+ (?=dream$)| ", "", words(n if by_name else asked[n])) for n in lengths
-    }
+    called = {name: words(name if by_name else asked[name]) for name in lengths}
+    stem = {name: re.sub(r"\d|^\w+ (?=dream$)| ", "", called[name]) for name in lengths}
     alike = [name for name in lengths if stem[name] in map(stem.get, by_name or hinted)]
     if alike and (others := [name for name in hinted if name not in alike]):
         table.notes.append(f"kept, but not coded: {listing(others)} (--text-column a,b).")
@@ -114,15 +112,12 @@ def text_candidates(table: Table, ignore: list[str | None]) -> list[str]:
 
 
 def text_column(table: Table, given: str | None, ignore: list[str | None]) -> str:
-    if given:
-        return named(table, given, "--text-column")
-    if len(found := text_candidates(table, ignore)) == 1:
+    found = [named(table, given, "--text-column")] if given else text_candidates(table, ignore)
+    if len(found) == 1:
         return found[0]
     problem = "the reports could be in" if found else "no column holds reports. Its columns are"
-    raise DreamcoderError(
-        f"{table.name}: {problem}: {listing(found or table.header)}. Choose with --text-column"
-        f"{', or name several, as in a,b,c' if found else ''}."
-    )
+    advice = "Choose with --text-column" + (", or name several, as in a,b,c" if found else "")
+    raise DreamcoderError(f"{table.name}: {problem}: {listing(found or table.header)}. {advice}.")
 
 
 def carried_names(names: list[str]) -> dict[str, str]:

@@ -77,9 +77,7 @@ def _ages(table: Table, options: ReadOptions, owners: list[str] | None, coding: 
     """Each row's age group. An age column is used unasked unless --dreamer-age is given."""
     found = [] if options.dreamer_age else columns.by_role(table, table.header, "age")
     if asked := options.age_column:
-        found = [
-            columns.named(table, asked, "the dreamer's age (adult, teenager, child, a column)")
-        ]
+        found = [columns.named(table, asked, "--age-column")]
     if not found:
         return [options.dreamer_age or "adult"] * len(table.rows)
     cells, place = table.texts(found[0]), f"{table.name}, column '{found[0]}'"

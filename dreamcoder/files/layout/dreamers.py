@@ -15,6 +15,7 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.messages import listing
 
 _CODE = re.compile(rf"(?i)(?=.*\d)(?:[a-z][\w-]*|[\da-f-]{{16,}})|\S+@\S+|(?:{names.PERSON}) \d+")
+_OTHER_ROLES = names.ROLES.keys() - {"id", "series"}
 _MEASURE = re.compile(r"(?i)-?\d*[.,]\d+|.*%|yes|no|true|false|.{60,}")
 
 
@@ -36,9 +37,8 @@ def series_and_id(
         cells, doubt = table.texts(name), 0 if corpus else rank(name, "id")
         rows = {row for row in zip(cells, owners, reports, strict=True) if row[0]}
         is_key = len({row[: 2 if doubt < 4 else 1] for row in rows}) == len(rows)
-        if "%" not in cells[0] and (
-            doubt < 2 or (is_key and not any(map(_MEASURE.fullmatch, cells)))
-        ):
+        tells_apart = is_key and not any(map(_MEASURE.fullmatch, cells))
+        if "%" not in cells[0] and (doubt < 2 or tells_apart):
             return series, name
     return series, ident
 
@@ -63,13 +63,10 @@ def _unnamed_dreamer(table: Table, free: list[str], reports: list[str]) -> str |
     beside, doubts, worded = {name: table.texts(name) for name in marks}, [], any(reports)
     for name in free:
         said = words(table.labels.get(name, name))
-        if re.search(names.NO_PERSON, said) or has_role(
-            name, *names.ROLES.keys() - {"id", "series"}
-        ):
+        if re.search(names.NO_PERSON, said) or has_role(name, *_OTHER_ROLES):
             continue
-        rows = zip(
-            cells := table.texts(name), reports if worded else range(len(cells)), strict=True
-        )
+        cells = table.texts(name)
+        rows = zip(cells, reports if worded else range(len(cells)), strict=True)
         sizes = Counter(cell for cell, _ in set(rows) if cell)
         shared = sum(size for size in sizes.values() if size > 1)
         if len(sizes) < 2 or not shared or any(map(_MEASURE.fullmatch, sizes)):

@@ -21,24 +21,22 @@ def _cells(head: list[Line], body: list[Line], table: Table) -> dict[str, str]:
             notes = "\n".join(below.typed for below in body[index + 1 :]).strip()
             cells, body = dict.fromkeys(line.fields, notes), body[:index]
             break
-    own = [
-        i for i, x in enumerate(body) if (x.rest and not x.marked) or x.is_sure or ID in x.fields
-    ]
+    in_report = [(x.rest and not x.marked) or x.is_sure or ID in x.fields for x in body]
+    own = [index for index, inside in enumerate(in_report) if inside]
     first, end = (0 if head and head[-1].tells else own[0], own[-1] + 1) if own else (0, 0)
     head, body = [*head, *body[:first], *body[end:]], body[first:end]
     for line in head:
         table.passed += [cells[k] for k, cell in line.fields.items() if cells.get(k, cell) != cell]
         cells |= line.fields
-    if left := [
-        x for x in body if x.is_sure or x.marked or x.names_an_entry or x.kind[0] == Sort.RULE
-    ]:
-        doubt = f"'{listing([left[0].typed])}' is inside a report"
+    left = [x for x in body if x.is_sure or x.marked or x.names_an_entry or x.sort == Sort.RULE]
+    for line in left[:1]:
+        doubt = f"'{listing([line.typed])}' is inside a report"
         table.doubts.append(f"{doubt}. If such lines start entries, use --entry-start.")
     text, titles = [line.typed for line in body], [line for line in head if line.rest]
     # What follows a date or a number is a title, unless it tells something or is all there is.
     for line in [line for line in titles if not line.marked][-1:]:
         runs_on = not text or (text[0][:1].islower() and line.rest.count(" ") > 3)
-        if line.tells or runs_on or line.kind[0] == Sort.LABEL:
+        if line.tells or runs_on or line.sort == Sort.LABEL:
             text.insert(0, titles.pop(titles.index(line)).rest)
     cells |= {"heading": " / ".join(line.rest for line in titles)} if titles else {}
     return cells | {"text": "\n".join(text).strip()}
@@ -47,13 +45,13 @@ def _cells(head: list[Line], body: list[Line], table: Table) -> dict[str, str]:
 def entry_rows(entries: list[Entry], table: Table, *, settled: bool) -> list[dict[str, str]]:
     """`settled` says that the user has said who the dreamers are."""
     heads = [[line for line in head if line.rest or line.fields] for head, _ in entries]
-    banners = [h[0] for h in heads if h[1:] and h[0].kind[0] == Sort.BANNER and h[0].marked]
+    banners = [h[0] for h in heads if h[1:] and h[0].sort == Sort.BANNER and h[0].marked]
     rows, above = list[dict[str, str]](), dict[str, str]()
     for head, (start, body) in zip(heads, entries, strict=True):
         row = _cells(start, body, table) | ({ID: "0"} if entries[1:] and not start else {})
         # A dreamer, and a date or a banner above several entries, hold until the next.
         above |= {key: cell for key, cell in row.items() if has_role(key, "series")}
-        if head and head[0].kind[0] == Sort.DATE:
+        if head and head[0].sort == Sort.DATE:
             above["date"] = row["date"]
         elif head and 1 < len(banners) < len(entries) - 1 and head[0] in banners:
             above["name"] = head[0].rest
@@ -61,7 +59,8 @@ def entry_rows(entries: list[Entry], table: Table, *, settled: bool) -> list[dic
         told = any(x.tells for x in body) or row["text"][:1].islower()
         if begun or told or (row["text"] and (start or not entries[1:])):
             rows.append(above | row)
-            table.notes += ["the text above the first entry is a report."] * (row.get(ID) == "0")
+            if row.get(ID) == "0":
+                table.notes.append("the text above the first entry is a report.")
         else:
             table.passed += [x.typed.strip() for x in (*head, *body) if x.rest or x.fields]
     ids = [row.get(ID) for row in rows]

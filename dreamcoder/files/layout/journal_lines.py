@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from dreamcoder.files.formats.plain_text import DATE, TIME, without_joint, without_markup
+from dreamcoder.files.formats.plain_text import DATE, JOINT, TIME, without_markup
 from dreamcoder.files.layout.header import DENIAL, reads_like_a_report
-from dreamcoder.files.layout.names import has_role, words
+from dreamcoder.files.layout.names import OF_THE_DREAMER, has_role, words
 
 Sort = Enum("Sort", "TEXT DATE NUMBER FIELD LABEL BANNER RULE GIVEN")
+Kind = tuple[Sort, str]
 ID = "dream no"
 #: How a line ends that was wrapped in the middle of a sentence.
 WRAPPED = re.compile(r"\w (?:on|of|the|and|since|until)$")
@@ -24,13 +25,18 @@ _FIELD = re.compile(r"([^\W\d_][^\d:,]{0,24}?)[*_]*:(?!//)[*_:]*\s*(.*)")
 
 
 class Line(NamedTuple):
-    """Lines of one `kind` are alike. `rest` is what follows the date, number or label."""
+    """`rest` follows the date, number or label. `marked` says that it is set as a heading."""
 
     typed: str
     rest: str = ""
-    kind: tuple[Sort, str] = (Sort.TEXT, "")
+    sort: Sort = Sort.TEXT
+    key: str = ""  # A field's name, the word before a number, a banner's shape.
     fields: Mapping[str, str] = {}
     marked: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return self.sort, self.key
 
     @property
     def tells(self) -> bool:
@@ -39,15 +45,14 @@ class Line(NamedTuple):
     @property
     def is_sure(self) -> bool:
         """Whether its kind starts entries even if a report stands above the first of them."""
-        sort, key = self.kind
-        named = sort == Sort.NUMBER and key in ("#", "dream", "night", "entry", "report")
-        return named or sort in (Sort.DATE, Sort.GIVEN)
+        named = self.sort == Sort.NUMBER and self.key in ("#", "dream", "night", "entry", "report")
+        return named or self.sort in (Sort.DATE, Sort.GIVEN)
 
     @property
     def names_an_entry(self) -> bool:
-        sort, key = self.kind
-        known = key.endswith(("date", "title")) or has_role(key, "id", "series", "age", "sex")
-        return sort == Sort.LABEL or (sort == Sort.FIELD and known)
+        if self.sort != Sort.FIELD:
+            return self.sort == Sort.LABEL
+        return self.key.endswith(("date", "title")) or has_role(self.key, "id", *OF_THE_DREAMER)
 
 
 def _is_title(text: str) -> bool:
@@ -56,19 +61,19 @@ def _is_title(text: str) -> bool:
 
 
 def read_line(typed: str, start: re.Pattern[str] | None) -> Line:
-    """`start` is the user's own pattern, beside which no date, number or banner counts."""
+    """The first that fits: the user's `start`, a rule, a date, a field, a number, a banner, text.
+
+    Beside the user's own pattern, no date, number or banner counts.
+    """
     lead, bare, marked = without_markup(text := typed.strip())
     date, short = DATE.search(bare[:100]), marked or _is_title(bare)
     dated = {"date": date[0]} if date else {}
 
     def line(sort: Sort, key: str, rest: str, fields: Mapping[str, str]) -> Line:
-        return Line(typed, without_joint(rest), (sort, key), fields, marked)
+        return Line(typed, JOINT.sub("", rest), sort, key, fields, marked)
 
-    if (
-        start
-        and text
-        and (m := start.match(text) or (start.search if short else start.match)(bare))
-    ):
+    m = start and text and (start.match(text) or (start.search if short else start.match)(bare))
+    if m:
         fields = (dated if short or DATE.search(m[0]) else {}) | m.groupdict("")
         return line(Sort.GIVEN, "", bare if m.start() else m.string[m.end() :].rstrip(":"), fields)
     if not bare and re.search(r"([^.?! ]) ?\1|^<", text):
@@ -80,11 +85,12 @@ def read_line(typed: str, start: re.Pattern[str] | None) -> Line:
             return line(Sort.DATE, "part" if date["part"] else "", rest, dated)
     key, value = m.groups() if (m := _FIELD.fullmatch(bare)) else (bare[:30], "")
     if has_role(key, "text") and (m or not bare.endswith(".")):
-        return Line(typed, value, (Sort.LABEL, ""))
-    free = has_role(key, "remarks") or words(key) == "title"
+        return Line(typed, value, Sort.LABEL)
+    is_free_text = has_role(key, "remarks") or words(key) == "title"
     sentence = re.search(r"[.!?](?!\S)", value) and not DATE.search(value)
     spoken = sentence and (has_role(key, "series") or bare.count(" ") > 2)
-    if (m or marked) if free else (value and not spoken and not reads_like_a_report(value)):
+    is_datum = value and not spoken and not reads_like_a_report(value)
+    if (m or marked) if is_free_text else is_datum:
         return line(Sort.FIELD, words(key), "", {"date" if words(key) == "date" else key: value})
     if not start and (m := _NUMBER.match(bare)):
         key, id_, rest = (m["word"] or "").lower(), m["id"], bare[m.end() :]
@@ -92,13 +98,10 @@ def read_line(typed: str, start: re.Pattern[str] | None) -> Line:
             key, id_ = "#", bare[: m.end("id")]
         if m["date"] or key == "#" or re.match(r"[*_]*(?:$|[.,:)\]](?!\d)|\s+[^a-z\s])", rest):
             when = m["date"] or (date and (short or date.start() < m.end() + 5) and date[0]) or ""
-            fields = {key if has_role(key, "series") else ID: id_} | (
-                {"date": when} if when else {}
-            )
-            return line(
-                Sort.NUMBER, key, rest.replace(f"({when})", when).replace(when, "", 1), fields
-            )
+            fields = {key if has_role(key, "series") else ID: id_}
+            rest = rest.replace(f"({when})", when).replace(when, "", 1)
+            return line(Sort.NUMBER, key, rest, fields | {"date": when} if when else fields)
     if bare and short and not start:
         shape = lead.strip() if marked else "@" if date else re.sub(r"\d+", "#", words(bare))
-        return Line(typed, bare, (Sort.BANNER, shape), dated, marked)
+        return Line(typed, bare, Sort.BANNER, shape, dated, marked)
     return Line(typed, text)

@@ -49,6 +49,7 @@ ROLES = {
         for name in EVENTS
     },
 }  # fmt: skip
+OF_THE_DREAMER = "series", "age", "sex"
 _OCCASION = "dream|report|entry|night|day|week|wave|session|trial|awakening|instance"
 #: Names that may be a count of a dreamer's reports, may be the dreamer, and can't be.
 COUNTER = rf"\b(?:{_OCCASION}|{NUMBER})\b"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.formats.excel_reader import hidden_columns, open_workbook, read_grid
+from dreamcoder.files.formats.excel_reader import open_workbook, read_grid
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.layout.header import build_table
@@ -23,17 +23,17 @@ def read_sheet(path: Path, wanted: str | None, promise: Callable[[Table], int]) 
         if wanted and not first:
             raise DreamcoderError(f"{path} has no sheet '{wanted}'. It has: {listing(titles)}.")
         others = [t for t in titles if t != first and not wanted and not is_derived(book[t])]
-        for title in filter(
-            None, [first, *(t for t in others if book[t].sheet_state == "visible")]
-        ):
+        shown = [title for title in others if book[title].sheet_state == "visible"]
+        for title in [first, *shown] if first else shown:
             try:
-                table = build_table(f"{path}, sheet '{title}'", read_grid(book[title], str(path)))
+                grid, hidden = read_grid(book[title], str(path))
+                table = build_table(f"{path}, sheet '{title}'", grid)
             except DreamcoderError as error:
                 if title == first:
                     raise
                 failures.append(error)
                 continue
-            table.place_in(title, hidden_columns(book[title]))
+            table.place_in(title, hidden)
             if not (first and tables) or (table.header == tables[0].header and table.rows):
                 tables.append(table)  # Beside `Dreams`, only its like could hold more of them.
             if title == first and is_coded_table(table):
