@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 log = logging.getLogger("dreamcoder")
 
@@ -17,23 +17,19 @@ def filtered(keep: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
         log.removeFilter(keep)
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
+def quietly() -> AbstractContextManager[None]:
     """For work that is only a step towards something else, such as reading a table again."""
-    with filtered(lambda _: False):
-        yield
+    return filtered(lambda _: False)
 
 
-@contextmanager
-def about(source: str) -> Iterator[None]:
+def about(source: str) -> AbstractContextManager[None]:
     """Each message begins with the name of its `source`, if there is one."""
 
     def named(record: logging.LogRecord) -> bool:
         record.msg = f"{source}: {record.msg}" if source else record.msg
         return True
 
-    with filtered(named):
-        yield
+    return filtered(named)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from dreamcoder.errors import DreamcoderError
+from dreamcoder.errors import DreamcoderError, refuse_unused
 
 T = TypeVar("T")
 
@@ -114,9 +114,7 @@ def refuse_group(partner: str, group: Any, but: Collection[str] = ()) -> None:
         elif isinstance(mark, Option) and field.name not in but and value != field.default:
             entry = Declared(field.name, mark, hint, field.default)
             flag = entry.flags[0].split("/")[-1 if value is False else 0]
-            raise DreamcoderError(
-                f"{flag} needs {partner}, and does nothing here. Add that, or leave it out."
-            )
+            refuse_unused(partner, **{flag.removeprefix("--"): True})
 
 
 Force = Annotated[bool, Option("Replace the output if it exists.")]

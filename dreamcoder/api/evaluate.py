@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from dreamcoder.api.evaluate_options import EvaluateOptions, Folding, Testing
+from dreamcoder.api.keywords import Input, as_table, from_keywords
 from dreamcoder.api.runner import Progress, Runner, no_progress
 from dreamcoder.api.saving import save_coded
 from dreamcoder.api.train import stages_of
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation import recording
-from dreamcoder.evaluation.predictions import from_model, from_tables, read_coders
+from dreamcoder.evaluation.other_coders import read_coders
+from dreamcoder.evaluation.predictions import from_model, from_tables
 from dreamcoder.evaluation.protocols import Protocol, run_protocol
 from dreamcoder.evaluation.report import Report, build_report
 from dreamcoder.evaluation.significance import signed_rank
@@ -30,15 +34,10 @@ from dreamcoder.study.usable_rows import check_series, human_coded, with_models
 from dreamcoder.training.settings import Settings
 from dreamcoder.training.variants import starting_point
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from dreamcoder.api.keywords import Input
-
 
 def evaluate(
-    gold: "Input", predictions: "Input | Sequence[Input] | None" = None, **keywords: Any
-) -> "pd.DataFrame":
+    gold: Input, predictions: Input | Sequence[Input] | None = None, **keywords: Any
+) -> pd.DataFrame:
     """Score a model, or the coded tables `predictions`, against the human codes in `gold`.
 
     A table is a path or a DataFrame. The keywords are the options of `dreamcoder evaluate`, such
@@ -48,10 +47,6 @@ def evaluate(
     "(all)". Its `attrs` have the `cautions`, which are logged too, and the other keys of `--format
     json` for all dreams, such as `agreement`. Raises DreamcoderError for bad input.
     """
-    import pandas as pd
-
-    from dreamcoder.api.keywords import as_table, from_keywords
-
     options = from_keywords(EvaluateOptions, {"predictions": predictions, **keywords})
     with gathering() as said:
         report = run_evaluation(as_table(gold, "gold"), options)

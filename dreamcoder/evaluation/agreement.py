@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from dreamcoder.evaluation.disagreements import aligned
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.reliability import alpha, icc, kappa, presence_kappa
 from dreamcoder.evaluation.resampling import Interval
 from dreamcoder.evaluation.scores import MAIN, METRICS, scored_codes, symbols, tallies
-from dreamcoder.records import Coding, Dream
 from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.statistics.comparison import Floats
 
 
 @dataclass
@@ -43,67 +44,60 @@ class AmongCoders:
     icc_interval: Interval | None
 
 
-def _percent_agreement(pairs: Sequence[Pair], metric: str, scheme: str) -> float | None:
-    hits, predicted, gold = tallies(pairs, metric, scheme).sum(axis=0).tolist()
+def _percent_agreement(counts: Floats) -> float | None:
+    hits, predicted, gold = counts.sum(axis=0).tolist()
     return 200 * hits / (predicted + gold) if predicted + gold else None
-
-
-def _of_two(pairs: Sequence[Pair], metric: str, scheme: str, seed: int) -> Agreement | None:
-    if not len(counts := tallies(pairs, metric, scheme)):
-        return None
-    hits, predicted, gold = counts.T
-    category = METRICS[metric].category
-    found = filter(None, (symbols(pair, metric, scheme) for pair in pairs))
-    codes = [row for sides in found for row in aligned(*sides, category)]
-    return Agreement(
-        _percent_agreement(pairs, metric, scheme),
-        100 * float(np.mean((hits == predicted) & (hits == gold))),
-        kappa(codes) if category.classes else None,
-        float(gold.mean()),
-        float(predicted.mean()),
-        *icc(counts[:, 1:], seed),
-        100 * float(np.mean((gold > 0) == (predicted > 0))),
-        *presence_kappa(np.minimum(counts[:, 1:], 1), seed),
-        len(counts),
-    )
 
 
 def agreement(pairs: Sequence[Pair], scheme: str, seed: int) -> dict[str, Agreement]:
     """For each category that both sides coded, with full codes beside the merged ones."""
-    metrics = [name for name, rule in METRICS.items() if rule.full or name in MAIN.values()]
-    return {m: entry for m in metrics if (entry := _of_two(pairs, m, scheme, seed))}
+    result = {}
+    for metric, rule in METRICS.items():
+        if (rule.full or metric in MAIN.values()) and len(counts := tallies(pairs, metric, scheme)):
+            hits, predicted, gold = counts.T
+            found = filter(None, (symbols(pair, metric, scheme) for pair in pairs))
+            codes = [row for sides in found for row in aligned(*sides, rule.category)]
+            result[metric] = Agreement(
+                _percent_agreement(counts),
+                100 * float(np.mean((hits == predicted) & (hits == gold))),
+                kappa(codes) if rule.category.classes else None,
+                float(gold.mean()),
+                float(predicted.mean()),
+                *icc(counts[:, 1:], seed),
+                100 * float(np.mean((gold > 0) == (predicted > 0))),
+                *presence_kappa(np.minimum(counts[:, 1:], 1), seed),
+                len(counts),
+            )
+    return result
 
 
 def among_coders(
     others: Sequence[Mapping[int, Pair]], scheme: str, seed: int
 ) -> dict[str, AmongCoders]:
     """Agreement of GOLD's coder and all the `others`, whose pairs are under gold rows' indices."""
-    dreams: dict[int, Dream] = {i: pair.dream for pairs in others for i, pair in pairs.items()}
-    coders: list[dict[int, Coding]] = [{i: p.gold for pairs in others for i, p in pairs.items()}]
+    gold = {i: pair for pairs in others for i, pair in pairs.items()}
+    coders = [{i: pair.gold for i, pair in gold.items()}]
     coders += [{i: pair.predicted for i, pair in pairs.items()} for pairs in others]
     every_two = [
-        [Pair(dreams[i], first[i], second[i]) for i in first if i in second]
+        [Pair(gold[i].dream, first[i], second[i]) for i in first if i in second]
         for first, second in combinations(coders, 2)
     ]
     result = {}
     for name, category in CATEGORIES.items():
-        counts = np.full((len(dreams), len(coders)), np.nan)
-        for row, index in enumerate(dreams):
-            for column, codings in enumerate(coders):
-                if index in codings and name in codings[index].codes:
-                    counts[row, column] = len(scored_codes(codings[index], category, scheme))
-        counts = counts[np.isfinite(counts).sum(axis=1) > 1]
-        counts = counts[:, np.isfinite(counts).any(axis=0)]
-        if not counts.size:
-            continue
-        shares = [_percent_agreement(pairs, MAIN[name], scheme) for pairs in every_two]
-        known = [share for share in shares if share is not None]
-        result[MAIN[name]] = AmongCoders(
-            counts.shape[1],
-            len(counts),
-            sum(known) / len(known) if known else None,
-            alpha(counts),
-            alpha(np.minimum(counts, 1)),
-            *icc(counts[np.isfinite(counts).all(axis=1)], seed),
-        )
+        each = [
+            {i: len(scored_codes(c, category, scheme)) for i, c in own.items() if name in c.codes}
+            for own in coders
+        ]
+        counts = pd.DataFrame(each, dtype=float).T.dropna(thresh=2).dropna(axis=1, how="all")
+        if counts.size:
+            shares = [_percent_agreement(tallies(two, MAIN[name], scheme)) for two in every_two]
+            known = [share for share in shares if share is not None]
+            result[MAIN[name]] = AmongCoders(
+                len(counts.columns),
+                len(counts),
+                sum(known) / len(known) if known else None,
+                alpha(counts.to_numpy()),
+                alpha(counts.clip(upper=1).to_numpy()),
+                *icc(counts.dropna().to_numpy(), seed),
+            )
     return result

@@ -41,14 +41,9 @@ def aligned(gold: list[str], predicted: list[str], category: Category) -> list[t
     ours, theirs = Counter(gold), Counter(predicted)
     missed, extra = list((ours - theirs).elements()), list((theirs - ours).elements())
     partners = pair_up(missed, extra, _LIKENESS.get(category, _shared))
-    return [
-        *((code, code) for code in (ours & theirs).elements()),
-        *(
-            (code, extra[partners[i]] if i in partners else NOTHING)
-            for i, code in enumerate(missed)
-        ),
-        *((NOTHING, code) for j, code in enumerate(extra) if j not in partners.values()),
-    ]
+    rows = [(code, code) for code in (ours & theirs).elements()]
+    rows += [(c, extra[partners[i]] if i in partners else NOTHING) for i, c in enumerate(missed)]
+    return rows + [(NOTHING, code) for j, code in enumerate(extra) if j not in partners.values()]
 
 
 def disagreements(pairs: Sequence[Pair], scheme: str) -> Iterator[Disagreement]:
@@ -66,12 +61,9 @@ def disagreements(pairs: Sequence[Pair], scheme: str) -> Iterator[Disagreement]:
                     yield Disagreement(dream.series, dream.id, *cells, dream.text)
 
 
-def confusions(rows: Sequence[Disagreement], most: int = 10) -> list[Confusion]:
+def confusions(pairs: Sequence[Pair], scheme: str, most: int = 10) -> list[Confusion]:
     """The commonest disagreements of each category."""
-    return [
-        Confusion(kind, gold, predicted, times)
-        for kind in MAIN.values()
-        for (gold, predicted), times in Counter(
-            (row.gold, row.predicted) for row in rows if row.kind == kind
-        ).most_common(most)
-    ]
+    found = {kind: Counter[tuple[str, str]]() for kind in MAIN.values()}
+    for row in disagreements(pairs, scheme):
+        found[row.kind][row.gold, row.predicted] += 1
+    return [Confusion(k, *codes, n) for k in found for codes, n in found[k].most_common(most)]

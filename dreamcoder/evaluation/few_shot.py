@@ -9,18 +9,12 @@ from pathlib import Path
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
-from dreamcoder.coders.llm.prompt import (
-    Chat,
-    Reply,
-    RequestFailed,
-    build_prompt,
-    read_reply,
-)
+from dreamcoder.coders.llm.prompt import Chat, Reply, RequestFailed, build_prompt, read_reply
 from dreamcoder.coders.pipeline import code_dreams
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.evaluation.matching import Pair, make_pair, make_pairs
-from dreamcoder.evaluation.predictions import Rows, refuse_seen
+from dreamcoder.evaluation.matching import Pair, Rows, make_pair, make_pairs
+from dreamcoder.evaluation.predictions import refuse_seen
 from dreamcoder.evaluation.scores import PAPER_METRICS, Scores, score
 from dreamcoder.files.choosing import draw
 from dreamcoder.files.resuming import SavedAnswers, digest

@@ -43,30 +43,23 @@ class Indicators:
     further_measures: dict[str, Difference]
 
 
-def _errors(sums: Floats, is_rate: bool) -> Floats:
-    """Predicted against gold, for each row of gold's and then predicted's two sums.
-
-    That is h, or for a rate the log of the ratio, in which a count of none is taken as a half.
-    """
-    tops, bottoms = sums[:, ::2], sums[:, 1::2]
-    if is_rate:
-        return np.diff(np.log(np.maximum(tops, 0.5) / bottoms))[:, 0]
-    return np.diff(2 * np.arcsin(np.sqrt(np.minimum(tops / bottoms, 1))))[:, 0]
-
-
 def _difference(rows: Floats, is_rate: bool, seed: int) -> Difference:
+    """A row has one dream's numerator and denominator in gold, and then in predicted."""
+
+    def errors(sums: Floats) -> Floats:
+        tops, bottoms = sums[:, ::2], sums[:, 1::2]
+        if is_rate:  # A count of none is taken as a half.
+            return np.diff(np.log(np.maximum(tops, 0.5) / bottoms))[:, 0]
+        return np.diff(2 * np.arcsin(np.sqrt(np.minimum(tops / bottoms, 1))))[:, 0]
+
     sums, error, ends = rows.sum(axis=0), None, None
     gold, predicted = (float(sums[i] / sums[i + 1]) if sums[i + 1] else None for i in (0, 2))
     if gold is not None and predicted is not None and (gold or predicted or not is_rate):
-        error = float(_errors(sums[None], is_rate)[0])
-        drawn = resampled_sums(rows, [[1, 1, 0, 1], [0, 1, 1, 1]], seed)
-        ends = interval(_errors(drawn, is_rate), error)
-    both = gold, predicted, int(sums[1]), len(rows)
-    return (
-        RateDifference(*both, None, None, error, ends)
-        if is_rate
-        else Difference(*both, error, ends)
-    )
+        error = float(errors(sums[None])[0])
+        ends = interval(errors(resampled_sums(rows, [[1, 1, 0, 1], [0, 1, 1, 1]], seed)), error)
+    if is_rate:
+        return RateDifference(gold, predicted, int(sums[1]), len(rows), None, None, error, ends)
+    return Difference(gold, predicted, int(sums[1]), len(rows), error, ends)
 
 
 def error_of(entry: Difference) -> tuple[float, float, float] | None:
@@ -89,12 +82,8 @@ def compare_indicators(pairs: Sequence[Pair], seed: int) -> Indicators:
         return _difference(rows, measure.is_rate, seed)
 
     entries = {measure.key: compared(measure) for measure in INDICATORS}
-    sizes = {
-        key: abs(entry.h)
-        for key, entry in entries.items()
-        if entry.h is not None and entry.gold_denominator >= LEAST_DENOMINATOR
-    }
+    large = {k: e.h for k, e in entries.items() if e.gold_denominator >= LEAST_DENOMINATOR}
+    sizes = {key: abs(h) for key, h in large.items() if h is not None}
+    mean = sum(sizes.values()) / len(sizes) if sizes else None
     further = {m.key: compared(m) for m in FURTHER if both[:, PLACE[m.key]].any()}
-    return Indicators(
-        entries, sum(sizes.values()) / len(sizes) if sizes else None, [*sizes], further
-    )
+    return Indicators(entries, mean, [*sizes], further)

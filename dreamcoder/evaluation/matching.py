@@ -2,19 +2,11 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
-from pathlib import Path
-from typing import Any
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.blinding import is_blind, unblinded
-from dreamcoder.files.coded.code_columns import holds_codes
-from dreamcoder.files.layout.columns import is_coded_table
-from dreamcoder.files.layout.tables import read_table
-from dreamcoder.files.options import ReadOptions
-from dreamcoder.files.reading import read_coded
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import SKIPPED, CodedDream, Coding, Dream
 from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS
@@ -22,7 +14,7 @@ from dreamcoder.scheme.codes import FULL, MERGED
 from dreamcoder.text.letters import fingerprint
 
 _SAME_REPORT = 0.6
-_COLUMN_OPTIONS = [field.name for field in fields(ReadOptions) if field.name.endswith("_column")]
+Rows = Sequence[CodedDream]
 
 
 @dataclass(frozen=True)
@@ -35,24 +27,20 @@ class Pair:
     answered: bool = True
 
 
-def make_pairs(gold: Sequence[CodedDream], predicted: Sequence[CodedDream]) -> list[Pair]:
+def make_pairs(gold: Rows, predicted: Rows) -> list[Pair]:
     """A report that was skipped, or whose answer was unusable, counts as an empty prediction.
 
-    It is empty in the categories and the scheme of the other predictions.
+    It is empty in the categories and the scheme of the other predictions. A blind sample's row
+    takes its partner's series and id.
     """
     made = [row.coding for row in predicted if row.coding]
     names = [name for coding in made for name in coding.codes] or [CHARACTERS.name, EMOTIONS.name]
     merged = any(coding.scheme == MERGED for coding in made)
     empty = Coding(dict.fromkeys(names, ()), MERGED if merged else FULL)
     return [
-        Pair(
-            (theirs if is_blind(ours.dream) else ours).dream,
-            ours.coding,
-            theirs.coding or empty,
-            bool(theirs.coding),
-        )
-        for ours, theirs in zip(gold, predicted, strict=True)
-        if ours.coding
+        Pair((b if is_blind(a.dream) else a).dream, a.coding, b.coding or empty, bool(b.coding))
+        for a, b in zip(gold, predicted, strict=True)
+        if a.coding
     ]
 
 
@@ -60,24 +48,8 @@ def make_pair(gold: CodedDream, predicted: CodedDream) -> Pair:
     return make_pairs([gold], [predicted])[0]
 
 
-def read_other(path: Path, sheet: str | None, options: ReadOptions) -> list[CodedDream]:
-    """The second table. The `options` that name GOLD's columns hold for a table laid out like it.
-
-    They never hold for a table from `annotate`, which carries GOLD's codes in further columns.
-    """
-    unnamed: dict[str, Any] = dict.fromkeys(_COLUMN_OPTIONS)
-    own = replace(options, sheet=sheet, **unnamed)
-    if path.suffix.lower() != ".xml" and any(getattr(options, name) for name in _COLUMN_OPTIONS):
-        with suppress(DreamcoderError):
-            if is_coded_table(read_table(path, own, promise=holds_codes)):
-                return read_coded([path], own)
-        with suppress(DreamcoderError):
-            return read_coded([path], replace(options, sheet=sheet))
-    return read_coded([path], own)
-
-
 def partners(
-    everything: Sequence[CodedDream], gold: Sequence[CodedDream], others: Sequence[CodedDream]
+    everything: Rows, gold: Rows, others: Rows
 ) -> tuple[dict[int, CodedDream], dict[str, list[str]]]:
     """The partner of each place in `gold` that has one, and the names of the rows with none.
 
@@ -109,7 +81,7 @@ def partners(
     return found, names
 
 
-def match(gold: Sequence[CodedDream], others: Sequence[CodedDream]) -> dict[int, int]:
+def match(gold: Rows, others: Rows) -> dict[int, int]:
     """The place in `others` of each gold row that has a partner.
 
     Series and id decide where they are unique and the reports don't contradict them. Default
@@ -126,7 +98,14 @@ def match(gold: Sequence[CodedDream], others: Sequence[CodedDream]) -> dict[int,
         for side in sides
     ]
     times = [Counter(side) for side in names]
-    matched: dict[int, int] = {}
+
+    def named_alike(i: int, j: int) -> bool:
+        first, second = sides[0][i], sides[1][j]
+        repeated = times[0][names[0][i]] > 1 or times[1][names[1][j]] > 1
+        if first.numbered or second.numbered or not first.id or repeated:
+            return False
+        words = first.text.lower().split()[:300], second.text.lower().split()[:300]
+        return not all(words) or SequenceMatcher(None, *words, False).ratio() >= _SAME_REPORT
 
     def pair_by(key: Callable[[int, int], Hashable], fits: Callable[[int, int], bool]) -> None:
         waiting: dict[Hashable, deque[int]] = defaultdict(deque)
@@ -137,15 +116,7 @@ def match(gold: Sequence[CodedDream], others: Sequence[CodedDream]) -> dict[int,
             if i not in matched and wanted and queue and fits(i, queue[0]):
                 matched[i] = queue.popleft()
 
-    def named_alike(i: int, j: int) -> bool:
-        first, second = sides[0][i], sides[1][j]
-        if first.numbered or second.numbered or not first.id:
-            return False
-        if times[0][names[0][i]] > 1 or times[1][names[1][j]] > 1:
-            return False
-        words = first.text.lower().split()[:300], second.text.lower().split()[:300]
-        return not all(words) or SequenceMatcher(None, *words, False).ratio() >= _SAME_REPORT
-
+    matched: dict[int, int] = {}
     pair_by(lambda side, i: texts[side][i] and (names[side][i], texts[side][i]), lambda *_: True)
     pair_by(lambda side, i: texts[side][i] and (names[side][i][0], texts[side][i]), lambda *_: True)
     pair_by(lambda side, i: texts[side][i], lambda *_: True)

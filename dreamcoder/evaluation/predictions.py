@@ -1,25 +1,17 @@
 """The predictions to score, from a model or tables, without the reports that it was trained on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
-from pathlib import Path
 
 from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.store.model_folder import ModelFolder, shipped_manifests
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.evaluation.matching import Pair, make_pairs, match, partners, read_other
-from dreamcoder.files.coded.coded_rows import table_coded
-from dreamcoder.files.formats.table import Table
-from dreamcoder.files.layout.columns import is_coded_table
-from dreamcoder.files.options import ReadOptions
+from dreamcoder.evaluation.matching import Pair, Rows, make_pairs, partners
 from dreamcoder.messages import about, listing, log, plural
 from dreamcoder.records import CodedDream, Dream
-from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.text.letters import fingerprint
 
-Rows = Sequence[CodedDream]
 RunModel = Callable[[ModelFolder, list[Dream]], list[CodedDream]]
 
 
@@ -45,65 +37,16 @@ class Predictions:
 
     @property
     def name(self) -> str:
-        return (
-            listing(dict.fromkeys(str(r.coded_by) for r in self.rows.values() if r.coder), 6)
-            or self.source
-        )
-
-    @property
-    def weak(self) -> dict[str, float]:
-        found = (item for model in self.models for item in model.weak_categories.items())
-        return {name: score for name, score in found if name in CATEGORIES}
+        names = dict.fromkeys(str(row.coded_by) for row in self.rows.values() if row.coder)
+        return listing(names, 6) or self.source
 
 
 def from_model(gold: Rows, model: ModelFolder, run: RunModel, include_trained: bool) -> Predictions:
-    own = [row.coder == model.manifest.coder for row in gold]
-    seen = dict(enumerate(map(max, _seen_by(model.manifest, gold), own)))
-    kept = _leave_out_seen(seen, include_trained)
+    seen = _seen_by(model.manifest, dict(enumerate(gold)))
+    seen |= {index for index, row in enumerate(gold) if row.coder == model.manifest.coder}
+    kept = _fair(range(len(gold)), seen, include_trained)
     rows = dict(zip(kept, run(model, [gold[index].dream for index in kept]), strict=True))
-    return Predictions(gold, rows, [model.manifest], sum(seen[index] for index in kept))
-
-
-def read_coders(
-    everything: Rows, paths: Sequence[Path | Table], sheets: Sequence[str], options: ReadOptions
-) -> dict[str, Rows]:
-    """Each coder's rows, under the names of their tables. `everything` is all of GOLD.
-
-    Tables that share no dream are one coder's, as a protocol's folds are. Else each is a coder.
-    """
-    if len(sheets) > 1 and len(paths) not in (1, len(sheets)):
-        raise DreamcoderError("Give one --predictions-sheet, or one for each --predictions.")
-    count = max(len(paths), len(sheets))
-    wanted = [
-        (paths[i % len(paths)], sheets[i % len(sheets)] if sheets else None) for i in range(count)
-    ]
-    if (
-        len({(p.resolve() if isinstance(p, Path) else p.name, sheet) for p, sheet in wanted})
-        < count
-    ):
-        raise DreamcoderError("A table of predictions is named twice. Name each once.")
-    tables: dict[str, Rows] = {}
-    for path, sheet in wanted:
-        if isinstance(path, Table):
-            own = ReadOptions() if is_coded_table(path) else options
-            tables[path.name] = table_coded(path, path.name, own, need_text=False)
-            continue
-        name = str(path) if count > 1 else path.name
-        tables[f"{name} ({sheet})" if sheet else name] = read_other(path, sheet, options)
-    if count == 1:
-        return tables
-    coded = {
-        name: [i for i, j in match(everything, table).items() if table[j].coding]
-        for name, table in tables.items()
-    }
-    if strays := [name for name, indices in coded.items() if not indices]:
-        raise DreamcoderError(f"No coded row of {listing(strays)} matches a row of GOLD.")
-    if sum(map(len, coded.values())) > len(set[int]().union(*coded.values())):
-        return tables
-    log.info(
-        f"The {count} tables code different dreams, so they are taken together, as one coder's."
-    )
-    return {listing(tables, 6): [row for table in tables.values() for row in table]}
+    return Predictions(gold, rows, [model.manifest], len(seen & {*kept}))
 
 
 def from_tables(
@@ -126,21 +69,17 @@ def from_tables(
         )
     result: list[Predictions] = []
     for source, table in coders.items():
-        name = source if len(coders) > 1 else ""
-        with about(name):
+        with about(source if len(coders) > 1 else ""):
             found, unmatched = partners(everything, gold, table)
             authors = _authors(list(found.values()), None if result else model, folds)
-        seen = {
-            i: gold[i].began_with_a_model and gold[i].coder == row.coder != ""
-            for i, row in found.items()
-        }
-        for coder, author in authors.items():
-            own = [index for index, row in found.items() if row.coder == coder]
-            reports = [gold[index] if gold[index].dream.text else found[index] for index in own]
-            seen |= dict.fromkeys(compress(own, _seen_by(author, reports)), True)
-        with about(name):
-            rows = {index: found[index] for index in _leave_out_seen(seen, include_trained)}
-        trained_on = sum(seen[index] for index in rows)
+            began = {i: gold[i].coder for i in found if gold[i].began_with_a_model}
+            seen = {i for i, coder in began.items() if coder and coder == found[i].coder}
+            for coder, author in authors.items():
+                own = [i for i, row in found.items() if row.coder == coder]
+                reports = {i: gold[i] if gold[i].dream.text else found[i] for i in own}
+                seen |= _seen_by(author, reports)
+            rows = {i: found[i] for i in _fair(found, seen, include_trained)}
+        trained_on = len(seen & {*rows})
         result.append(Predictions(gold, rows, [*authors.values()], trained_on, unmatched, source))
     return result
 
@@ -161,30 +100,30 @@ def _authors(rows: Rows, model: ModelFolder | None, folds: bool) -> dict[str, Ma
     return authors
 
 
-def _seen_by(model: Manifest, rows: Rows) -> list[bool]:
-    known = set(model.fingerprints)
-    return [bool(row.dream.text.strip()) and fingerprint(row.dream.text) in known for row in rows]
+def _seen_by(model: Manifest, rows: Mapping[int, CodedDream]) -> set[int]:
+    known, texts = set(model.fingerprints), {i: row.dream.text for i, row in rows.items()}
+    return {i for i, text in texts.items() if text.strip() and fingerprint(text) in known}
 
 
-def _leave_out_seen(rows: Mapping[int, bool], include: bool) -> list[int]:
-    """The indices to score, of those in `rows`, which says whether each would flatter the model.
+def _fair(indices: Collection[int], seen: set[int], include: bool) -> list[int]:
+    """The `indices` to score. The `seen` ones would flatter the model.
 
     One does if the model was trained on it, or if its human codes are the model's own, checked.
     """
-    seen = rows.values()
-    reports = f"{plural(sum(seen), 'report')} that the model was trained on or coded first"
-    if all(seen) and not include:
+    kept = [index for index in indices if include or index not in seen]
+    reports = f"{plural(len(seen), 'report')} that the model was trained on or coded first"
+    if not kept:
         raise DreamcoderError(
             f"GOLD has only {reports}, so none is left to score fairly. Code other dreams blind "
             "(annotate --blank --sample N), or use a --protocol, or add --include-trained."
         )
-    if any(seen) and not include:
+    if seen and not include:
         log.warning(f"Left out {reports} (--include-trained lets them in).")
-    return [index for index, known in rows.items() if include or not known]
+    return kept
 
 
 def refuse_seen(model: ModelFolder, rows: Rows, fix: str) -> None:
-    if seen := sum(_seen_by(model.manifest, rows)):
+    if seen := len(_seen_by(model.manifest, dict(enumerate(rows)))):
         raise DreamcoderError(
             f"The model {model.manifest.coder} was trained on {seen:,} of the test reports. {fix}"
         )

@@ -2,14 +2,15 @@
 
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dreamcoder.coders.store.manifest import MANIFEST
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.evaluation.predictions import Predictions, Rows, RunModel, refuse_seen
+from dreamcoder.evaluation.matching import Rows
+from dreamcoder.evaluation.predictions import Predictions, RunModel, refuse_seen
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.resuming import claim, digest
@@ -19,6 +20,7 @@ from dreamcoder.records import CodedDream
 from dreamcoder.study.usable_rows import check_series
 from dreamcoder.text.letters import fingerprint
 from dreamcoder.training.settings import Settings
+from dreamcoder.training.stages import Train
 
 PREDICTIONS = "predictions.jsonl"
 #: Under each fold's name, the indices of the gold rows that it tests.
@@ -34,12 +36,8 @@ class Protocol:
     settings: Settings
     start: ModelFolder | None
 
-    @property
-    def name(self) -> str:
-        return "kfold" if self.k else "series"
 
-
-def series_folds(gold: Sequence[CodedDream], only: Sequence[str]) -> Folds:
+def series_folds(gold: Rows, only: Sequence[str]) -> Folds:
     names = list(dict.fromkeys(row.dream.series for row in gold))
     if len(names) < 2:
         raise DreamcoderError("Leaving one series out needs two or more. Use --protocol kfold.")
@@ -47,7 +45,7 @@ def series_folds(gold: Sequence[CodedDream], only: Sequence[str]) -> Folds:
     return {n: [i for i, r in enumerate(gold) if r.dream.series == n] for n in names if n in wanted}
 
 
-def k_folds(gold: Sequence[CodedDream], folds: int, seed: int) -> Folds:
+def k_folds(gold: Rows, folds: int, seed: int) -> Folds:
     """Seeded and of like size. Copies of one report stay together."""
     marks = [fingerprint(row.dream.text) for row in gold]
     reports = sorted(set(marks))
@@ -63,7 +61,7 @@ def run_protocol(
     protocol: Protocol,
     series: Sequence[str],
     backend: str,
-    train: Callable[[list[CodedDream], Path, Settings, ModelFolder | None], ModelFolder],
+    train: Train,
     run: RunModel,
 ) -> Predictions:
     """Only the folds of `series`, if any are named. Finished folds are not run again."""
@@ -75,12 +73,9 @@ def run_protocol(
         tests = [gold[index] for test in folds.values() for index in test]
         refuse_seen(start, tests, "Start --from a model that wasn't, or from a --base.")
     data = [(row.dream.series, row.dream.text, row.dream.age, row.coding) for row in gold]
-    claim(
-        folder,
-        [k, settings.recorded(), start and start.key, backend, data],
-        f"{folder} holds a run with other data or settings, or other files. "
-        "Name another folder with --runs.",
-    )
+    other = f"{folder} holds a run with other data or settings, or other files."
+    identity = [k, settings.recorded(), start and start.key, backend, data]
+    claim(folder, identity, f"{other} Name another folder with --runs.")
     predictions: dict[int, CodedDream] = {}
     for number, (name, test) in enumerate(folds.items(), 1):
         safe = re.sub(r"[^a-z0-9-]", "_", name)[:60]

@@ -7,7 +7,7 @@ from pathlib import Path
 from dreamcoder.coders.store.manifest import PooledError, SeriesError
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.evaluation.indicators import Difference, error_of
+from dreamcoder.evaluation.indicators import error_of
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.predictions import Predictions
 from dreamcoder.evaluation.protocols import Protocol
@@ -52,43 +52,32 @@ def check_recordable(coders: Sequence[Predictions]) -> None:
             "Name each fold once."
         )
     rows = coders[0].rows.values()
-    if checked := sum(
-        row.coded_by.edited or (row.state == CHECKED and bool(row.coder)) for row in rows
-    ):
+    if checked := sum(r.coded_by.edited or (r.state == CHECKED and bool(r.coder)) for r in rows):
         raise DreamcoderError(
             f"A person has checked or edited {plural(checked, 'row')}, which would hide "
             "the model's errors. Name a table as the model wrote it."
         )
 
 
+def _errors(part: Scored) -> dict[str, SeriesError]:
+    found = {key: error_of(e) for key, e in (part.indicators | part.further_measures).items()}
+    rounded = {key: [round(value, 3) for value in error] for key, error in found.items() if error}
+    return {key: SeriesError(h=h, low=low, high=high) for key, (h, low, high) in rounded.items()}
+
+
 def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair]) -> None:
     """What was not measured this time stays as it was recorded."""
-
-    def errors_of(part: Scored) -> dict[str, SeriesError]:
-        return {
-            key: SeriesError(h=round(e[0], 3), low=round(e[1], 3), high=round(e[2], 3))
-            for key, entry in measures(part).items()
-            if (e := error_of(entry))
-        }
-
-    def measures(part: Scored) -> dict[str, Difference]:
-        return part.indicators | part.further_measures
 
     def f1(metrics: dict[str, str], pairs: Sequence[Pair], scheme: str) -> dict[str, float]:
         sums = {name: tallies(pairs, m, scheme).sum(axis=0) for name, m in metrics.items()}
         return {name: round(float(rates(own)[2]), 1) for name, own in sums.items() if own.any()}
 
-    series = {name: errors_of(part) for name, part in report.series.items()}
-    errors = {
-        key: PooledError(
-            h=error["h"],
-            low=error["low"],
-            high=error["high"],
-            dreams=measures(report)[key].dreams,
-            series={name: own[key] for name, own in series.items() if key in own},
-        )
-        for key, error in errors_of(report).items()
-    }
+    series = {name: _errors(part) for name, part in report.series.items()}
+    errors: dict[str, PooledError] = {}
+    for key, error in _errors(report).items():
+        dreams = (report.indicators | report.further_measures)[key].dreams
+        each = {name: own[key] for name, own in series.items() if key in own}
+        errors[key] = {**error, "dreams": dreams, "series": each}
     in_full = [pair for pair in pairs if pair.gold.scheme == pair.predicted.scheme == FULL]
     strict = {name: f"{name}_strict" for name in MAIN if f"{name}_strict" in METRICS}
     old, scores = model.manifest, f1(MAIN, pairs, MERGED)

@@ -8,11 +8,11 @@ import msgspec
 from dreamcoder import __version__
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.agreement import Agreement, AmongCoders, agreement, among_coders
-from dreamcoder.evaluation.disagreements import Confusion, confusions, disagreements
+from dreamcoder.evaluation.disagreements import Confusion, confusions
 from dreamcoder.evaluation.indicators import Indicators, compare_indicators
 from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.predictions import Predictions
-from dreamcoder.evaluation.scores import MAIN, Scores, by_series, mean_of_series, score
+from dreamcoder.evaluation.scores import MAIN, Scores, mean_of_series, score
 from dreamcoder.evaluation.significance import SignedRank
 from dreamcoder.messages import log, plural
 from dreamcoder.scheme.categories import CATEGORIES
@@ -79,9 +79,17 @@ def build_report(coders: Sequence[Predictions], scheme: str, seed: int) -> Repor
     overall = scored(pairs := list(first.pairs.values()))
     if not any(entry.dreams for entry in overall.scores.values()):
         raise DreamcoderError("The two sides code different categories, so nothing can be scored.")
-    _tell_unscored(pairs)
-    groups = by_series(pairs)
+    if empty := sum(not pair.answered for pair in pairs):
+        log.warning(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
+    gold = {name for pair in pairs for name in pair.gold.codes}
+    lacking = gold - {name for pair in pairs for name in pair.predicted.codes}
+    if labels := [category.label for name, category in CATEGORIES.items() if name in lacking]:
+        log.info(f"Not scored, as only GOLD has them: {', '.join(labels)}.")
+    groups: dict[str, list[Pair]] = {}
+    for pair in pairs:
+        groups.setdefault(pair.dream.series, []).append(pair)
     series = {name: scored(own) if len(groups) > 1 else overall for name, own in groups.items()}
+    weak = (item for model in first.models for item in model.weak_categories.items())
     return Report(
         **vars(overall),
         scheme=scheme,
@@ -89,20 +97,11 @@ def build_report(coders: Sequence[Predictions], scheme: str, seed: int) -> Repor
         coder=first.name,
         trained_on_included=first.trained_on,
         unmatched=first.unmatched,
-        empty_predictions=sum(not pair.answered for pair in pairs),
-        weak_categories={n: f1 for n, f1 in first.weak.items() if MAIN[n] in overall.scores},
+        empty_predictions=empty,
+        weak_categories={name: f1 for name, f1 in weak if MAIN.get(name) in overall.scores},
         mean_of_series=mean_of_series(list(series.values())),
         series=series,
         agreement=agreement(pairs, scheme, seed),
-        confusions=confusions(list(disagreements(pairs, scheme))),
+        confusions=confusions(pairs, scheme),
         among_coders=among_coders([c.pairs for c in coders], scheme, seed) if coders[1:] else {},
     )
-
-
-def _tell_unscored(pairs: Sequence[Pair]) -> None:
-    if empty := sum(not pair.answered for pair in pairs):
-        log.warning(f"Scored as empty: {plural(empty, 'report')} skipped or with unusable output.")
-    gold = {name for pair in pairs for name in pair.gold.codes}
-    lacking = gold - {name for pair in pairs for name in pair.predicted.codes}
-    if labels := [category.label for name, category in CATEGORIES.items() if name in lacking]:
-        log.info(f"Not scored, as only GOLD has them: {', '.join(labels)}.")

@@ -11,7 +11,7 @@ from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
 from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
-from dreamcoder.scheme.codes import CLASSES, FULL, MERGED, is_human, merge
+from dreamcoder.scheme.codes import CLASSES, FULL, MERGED, merge
 from dreamcoder.statistics.comparison import Floats
 
 
@@ -49,19 +49,15 @@ class Metric:
     A `full` metric stands beside the merged scheme's, for dreams with full codes on both sides.
     """
 
+    label: str
     category: Category
     part: Callable[[Code], str | None]
     full: bool = False
 
 
-def _class(index: int) -> Callable[[Code], str | None]:
-    def part(code: Code) -> str | None:
-        if is_human(code.symbol):
-            return code.symbol[index]
-        # An animal or a creature has a status and an identity only.
-        return (code.symbol[0], None, code.symbol[1:], None)[index]
-
-    return part
+def _class(name: str) -> Callable[[Code], str | None]:
+    """An animal or a creature has a status and an identity only."""
+    return lambda code: getattr(code.character, name) or None
 
 
 def whole(code: Code) -> str:
@@ -72,15 +68,16 @@ def whole(code: Code) -> str:
 
 
 def _metrics() -> Iterator[tuple[str, Metric]]:
-    yield from ((name, Metric(CHARACTERS, _class(index))) for index, name in enumerate(CLASSES))
+    yield from ((name, Metric(name, CHARACTERS, _class(name))) for name in CLASSES)
     for name, category in CATEGORIES.items():
+        noun, label = category.noun, name.replace("_", " ")
         if name in EVENTS:
-            yield name, Metric(category, lambda code: code.subclass)
+            yield name, Metric(label, category, lambda code: code.subclass)
             if category.parties:
-                yield f"{name}_strict", Metric(category, whole)
+                yield f"{name}_strict", Metric(f"{label}, strict", category, whole)
         else:
-            yield category.noun, Metric(category, whole)
-            yield f"{category.noun}_full", Metric(category, whole, full=True)
+            yield noun, Metric(noun, category, whole)
+            yield f"{noun}_full", Metric(f"{noun}, full codes", category, whole, full=True)
 
 
 METRICS = dict(_metrics())
@@ -132,9 +129,7 @@ def rates(counts: Floats) -> Floats:
 
 
 def _score(values: Floats, resampled: Floats) -> Score:
-    precision, recall, f1 = values.tolist()
-    first, second, third = map(interval, resampled.T, values)
-    return Score(precision, recall, f1, first, second, third)
+    return Score(*values.tolist(), *map(interval, resampled.T, values))
 
 
 def score_counts(counts: Floats, seed: int) -> tuple[Score, Score]:
@@ -159,13 +154,6 @@ def score(pairs: Sequence[Pair], scheme: str, seed: int) -> Scores:
         elif metric in PAPER_METRICS:
             result.scores[metric] = result.per_dream[metric] = Score(None, None, None)
     return result
-
-
-def by_series(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
-    groups: dict[str, list[Pair]] = {}
-    for pair in pairs:
-        groups.setdefault(pair.dream.series, []).append(pair)
-    return groups
 
 
 def mean_of_series(series: Sequence[Scores]) -> Scores:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.evaluation.matching import partners
-from dreamcoder.evaluation.predictions import Predictions, Rows
+from dreamcoder.evaluation.matching import Rows, partners
+from dreamcoder.evaluation.predictions import Predictions
 from dreamcoder.evaluation.scores import METRICS, rates, tally
 from dreamcoder.messages import about, log
 from dreamcoder.statistics.comparison import Floats

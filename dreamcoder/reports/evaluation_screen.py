@@ -1,20 +1,70 @@
 """An evaluation as tables in the terminal."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
+from dreamcoder.evaluation.agreement import Agreement, AmongCoders
 from dreamcoder.evaluation.indicators import LEAST_DENOMINATOR, error_of
 from dreamcoder.evaluation.report import Report
-from dreamcoder.evaluation.scores import PAPER_METRICS, Score
-from dreamcoder.reports.terminal import figure, interval, p_value, say, show_table
+from dreamcoder.evaluation.scores import METRICS, PAPER_METRICS, Score
+from dreamcoder.evaluation.significance import SignedRank
+from dreamcoder.reports.printing import p_value
+from dreamcoder.reports.terminal import figure, interval, say, show_table
 from dreamcoder.scheme.categories import EVENTS
 from dreamcoder.statistics.measures import INDICATORS
 
+T = TypeVar("T")
+#: Under each heading, what its column shows of an entry.
+Columns = dict[str, Callable[[T], object]]
+
 _MOST_CONFUSIONS = 20
+_RATES: Columns[Score] = {
+    "precision": lambda e: figure(e.precision),
+    "recall": lambda e: figure(e.recall),
+    "F1": lambda e: figure(e.f1),
+    "95% interval": lambda e: interval(e.f1_interval),
+}
+_SIZES: Columns[Score] = {
+    "gold codes": lambda e: figure(e.gold, ","),
+    "dreams": lambda e: figure(e.dreams, ","),
+}
+_ON_CODES: Columns[Agreement] = {
+    "perfect %": lambda e: figure(e.perfect_agreement),
+    "kappa": lambda e: figure(e.kappa, ".2f"),
+    "identical dreams %": lambda e: figure(e.identical_dreams),
+}
+_ON_COUNTS: Columns[Agreement] = {
+    "gold/dream": lambda e: figure(e.gold_per_dream, ".2f"),
+    "predicted/dream": lambda e: figure(e.predicted_per_dream, ".2f"),
+    "ICC of counts": lambda e: _bounded(e.icc, e.icc_interval),
+    "any: %": lambda e: figure(e.presence_agreement),
+    "any: kappa": lambda e: _bounded(e.presence_kappa, e.presence_kappa_interval),
+}
+_AMONG: Columns[AmongCoders] = {
+    "coders": lambda e: e.coders,
+    "dreams": lambda e: e.dreams,
+    "perfect %": lambda e: figure(e.perfect_agreement),
+    "alpha of counts": lambda e: figure(e.alpha, ".2f"),
+    "any: alpha": lambda e: figure(e.presence_alpha, ".2f"),
+    "ICC of counts": lambda e: _bounded(e.icc, e.icc_interval),
+}
+_TEST: Columns[SignedRank] = {
+    "pairs": lambda e: e.pairs,
+    "mean F1": lambda e: figure(e.f1),
+    "versus": lambda e: figure(e.versus_f1),
+    "p": lambda e: p_value(e.p),
+}
 
 
-def _label(metric: str) -> str:
-    return metric.replace("_full", ", full codes").replace("_strict", ", strict").replace("_", " ")
+def _show(title: str, entries: Mapping[str, T], columns: Columns[T], *below: str) -> None:
+    """A row for each metric."""
+    rows = ([METRICS[m].label, *(cell(e) for cell in columns.values())] for m, e in entries.items())
+    show_table(title, ["", *columns], rows, below=below)
+
+
+def _bounded(value: float | None, bounds: Sequence[float] | None) -> str:
+    return figure(value, ".2f") + (f" ({interval(bounds, '.2f')})" if bounds else "")
 
 
 def show_report(report: Report) -> None:
@@ -25,45 +75,19 @@ def show_report(report: Report) -> None:
     _show_scores(report)
     _show_agreement(report)
     _show_indicators(report)
-    if commonest := sorted(report.confusions, key=lambda entry: -entry.times):
-        rows = (
-            [_label(e.kind), e.gold, e.predicted, e.times] for e in commonest[:_MOST_CONFUSIONS]
-        )
+    if commonest := sorted(report.confusions, key=lambda entry: -entry.times)[:_MOST_CONFUSIONS]:
+        rows = ([METRICS[e.kind].label, e.gold, e.predicted, e.times] for e in commonest)
         show_table("Commonest confusions", ["", "gold", "predicted", "times"], rows, left=3)
     if report.wilcoxon:
-        show_table(
-            f"Wilcoxon's signed-rank test, paired by {report.paired_by}",
-            ["", "pairs", "mean F1", "versus", "p"],
-            (
-                [_label(m), t.pairs, figure(t.f1), figure(t.versus_f1), p_value(t.p)]
-                for m, t in report.wilcoxon.items()
-            ),
-        )
+        _show(f"Wilcoxon's signed-rank test, paired by {report.paired_by}", report.wilcoxon, _TEST)
 
 
 def _show_scores(report: Report) -> None:
-    def cells(entry: Score) -> list[str]:
-        return [
-            *map(figure, (entry.precision, entry.recall, entry.f1)),
-            interval(entry.f1_interval),
-        ]
-
-    header, pooled = ["", "precision", "recall", "F1", "95% interval"], report.scores
-    events = [name for name in EVENTS if name in pooled]
-    show_table(
-        "Scores, pooled",
-        [*header, "gold codes", "dreams"],
-        (
-            [_label(m), *cells(e), figure(e.gold, ","), figure(e.dreams, ",")]
-            for m, e in pooled.items()
-        ),
-        below=["An event matches on its subclass. Strict: on its parties and sign too."]
-        if events
-        else [],
-    )
+    events = [name for name in EVENTS if name in report.scores]
+    note = ["An event matches on its subclass. Strict: on its parties and sign too."]
+    _show("Scores, pooled", report.scores, _RATES | _SIZES, *(note if events else []))
     # Most dreams have no event of a kind, so a mean over dreams would say little of the events.
-    rows = ([metric, *cells(report.per_dream[metric])] for metric in PAPER_METRICS)
-    show_table("Scores, per dream", header, rows)
+    _show("Scores, per dream", {m: report.per_dream[m] for m in PAPER_METRICS}, _RATES)
     if len(report.series) > 1:
         for key in report.averagings:
             _show_series(report, key, PAPER_METRICS, PAPER_METRICS[-2:])
@@ -76,56 +100,19 @@ def _show_series(report: Report, key: str, metrics: Sequence[str], bounded: Sequ
         f1 = [figure(scores[metric].f1 if metric in scores else None) for metric in metrics]
         return f1 + [interval(scores[metric].f1_interval) for metric in bounded]
 
+    header = [*(METRICS[m].label for m in metrics), *(f"{metric} 95%" for metric in bounded)]
     rows = [[name, own.dreams, *cells(own.averagings[key])] for name, own in report.series.items()]
-    show_table(
-        f"F1 of each series, {key}",
-        ["series", "dreams", *map(_label, metrics), *(f"{metric} 95%" for metric in bounded)],
-        [*rows, ["mean of series", "", *cells(report.mean_of_series.averagings[key])]],
-    )
-
-
-def _bounded(value: float | None, bounds: Sequence[float] | None) -> str:
-    return figure(value, ".2f") + (f" ({interval(bounds, '.2f')})" if bounds else "")
+    rows.append(["mean of series", "", *cells(report.mean_of_series.averagings[key])])
+    show_table(f"F1 of each series, {key}", ["series", "dreams", *header], rows)
 
 
 def _show_agreement(report: Report) -> None:
-    entries = {_label(metric): entry for metric, entry in report.agreement.items()}
-    show_table(
-        "Agreement on the codes",
-        ["", "perfect %", "kappa", "identical dreams %"],
-        (
-            [m, figure(e.perfect_agreement), figure(e.kappa, ".2f"), figure(e.identical_dreams)]
-            for m, e in entries.items()
-        ),
-    )
-    show_table(
-        "Agreement on how many a dream has, and on whether it has any (with 95% intervals)",
-        ["", "gold/dream", "predicted/dream", "ICC of counts", "any: %", "any: kappa"],
-        (
-            [
-                metric,
-                *(figure(mean, ".2f") for mean in (e.gold_per_dream, e.predicted_per_dream)),
-                *(_bounded(e.icc, e.icc_interval), figure(e.presence_agreement)),
-                _bounded(e.presence_kappa, e.presence_kappa_interval),
-            ]
-            for metric, e in entries.items()
-            if not metric.endswith("full codes")
-        ),
-    )
+    _show("Agreement on the codes", report.agreement, _ON_CODES)
+    title = "Agreement on how many a dream has, and on whether it has any (with 95% intervals)"
+    _show(title, {m: e for m, e in report.agreement.items() if not METRICS[m].full}, _ON_COUNTS)
     if report.among_coders:
-        show_table(
-            "Agreement among all coders",
-            ["", "coders", "dreams", "perfect %", "alpha of counts", "any: alpha", "ICC of counts"],
-            (
-                [
-                    *(_label(metric), e.coders, e.dreams, figure(e.perfect_agreement)),
-                    *(figure(value, ".2f") for value in (e.alpha, e.presence_alpha)),
-                    _bounded(e.icc, e.icc_interval),
-                ]
-                for metric, e in report.among_coders.items()
-            ),
-            below=["Perfect % is the mean over every two coders. Alpha is Krippendorff's."],
-        )
+        note = "Perfect % is the mean over every two coders. Alpha is Krippendorff's."
+        _show("Agreement among all coders", report.among_coders, _AMONG, note)
 
 
 def _show_indicators(report: Report) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from dreamcoder.messages import listing, log
-from dreamcoder.reports.printing import p_value as p_value
 from dreamcoder.text.letters import printable
 
 _SECONDS_BETWEEN_LINES = 30
