@@ -34,7 +34,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _EXAMPLES: dict[Callable[..., None], list[str]] = {
-    annotate.annotate: ["annotate dreams.csv -o coded.xlsx"],
+    annotate.annotate: [
+        "annotate dreams.csv -o coded.xlsx",
+        "annotate coded.xlsx --blank --sample 100 -o by_hand.xlsx",
+    ],
     stats.stats: ["stats coded.xlsx --by condition -o results.docx"],
     evaluate.evaluate: ["evaluate by_hand.xlsx", "evaluate anna.xlsx --predictions ben.xlsx"],
     train.train: ["train by_hand.xlsx -o our-model"],

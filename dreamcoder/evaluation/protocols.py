@@ -23,8 +23,6 @@ from dreamcoder.training.settings import Settings
 from dreamcoder.training.stages import Train
 
 PREDICTIONS = "predictions.jsonl"
-#: Under each fold's name, the indices of the gold rows that it tests.
-Folds = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -37,38 +35,32 @@ class Protocol:
     start: ModelFolder | None
 
 
-def series_folds(gold: Rows, only: Sequence[str]) -> Folds:
-    names = list(dict.fromkeys(row.dream.series for row in gold))
-    if len(names) < 2:
-        raise DreamcoderError("Leaving one series out needs two or more. Use --protocol kfold.")
-    wanted = check_series(gold, only) or set(names)
-    return {n: [i for i, r in enumerate(gold) if r.dream.series == n] for n in names if n in wanted}
-
-
-def k_folds(gold: Rows, folds: int, seed: int) -> Folds:
-    """Seeded and of like size. Copies of one report stay together."""
-    marks = [fingerprint(row.dream.text) for row in gold]
-    reports = sorted(set(marks))
-    if len(reports) < folds:
-        raise DreamcoderError(f"{len(reports)} reports can't fill {folds} folds. Lower --folds.")
-    random.Random(seed).shuffle(reports)
-    fold_of = {mark: index % folds for index, mark in enumerate(reports)}
-    return {str(k + 1): [i for i, m in enumerate(marks) if fold_of[m] == k] for k in range(folds)}
+def _folds(gold: Rows, k: int | None, series: Sequence[str], seed: int) -> dict[str, list[int]]:
+    """Under each fold's name, the indices of the rows that it tests."""
+    if k:
+        if series:
+            raise DreamcoderError("k-fold uses every series of GOLD. Leave out --series.")
+        # Seeded and of like size. Copies of one report stay together.
+        marks = [fingerprint(row.dream.text) for row in gold]
+        if len(reports := sorted(set(marks))) < k:
+            raise DreamcoderError(f"{len(reports)} reports can't fill {k} folds. Lower --folds.")
+        random.Random(seed).shuffle(reports)
+        parts = {str(n + 1): set(reports[n::k]) for n in range(k)}
+    else:
+        marks = [row.dream.series for row in gold]
+        if len(set(marks)) < 2:
+            raise DreamcoderError("Leaving one series out needs two or more. Use --protocol kfold.")
+        wanted = check_series(gold, series) or set(marks)
+        parts = {name: {name} for name in marks if name in wanted}
+    return {n: [i for i, mark in enumerate(marks) if mark in own] for n, own in parts.items()}
 
 
 def run_protocol(
-    gold: Rows,
-    protocol: Protocol,
-    series: Sequence[str],
-    backend: str,
-    train: Train,
-    run: RunModel,
+    gold: Rows, protocol: Protocol, series: Sequence[str], backend: str, train: Train, run: RunModel
 ) -> Predictions:
     """Only the folds of `series`, if any are named. Finished folds are not run again."""
     k, folder, settings, start = protocol.k, protocol.folder, protocol.settings, protocol.start
-    if k and series:
-        raise DreamcoderError("k-fold uses every series of GOLD. Leave out --series.")
-    folds = k_folds(gold, k, settings.seed) if k else series_folds(gold, series)
+    folds = _folds(gold, k, series, settings.seed)
     if start:
         tests = [gold[index] for test in folds.values() for index in test]
         refuse_seen(start, tests, "Start --from a model that wasn't, or from a --base.")

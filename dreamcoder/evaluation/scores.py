@@ -128,22 +128,21 @@ def rates(counts: Floats) -> Floats:
     return 100 * np.where(predicted + gold == 0, 1.0, np.array(shares)).T
 
 
-def _score(values: Floats, resampled: Floats) -> Score:
-    return Score(*values.tolist(), *map(interval, resampled.T, values))
-
-
 def score_counts(counts: Floats, seed: int) -> tuple[Score, Score]:
     """The pooled score and that per dream, of each dream's `tally`."""
 
     def columns(rows: Floats) -> Floats:
         return np.column_stack([rows, rates(rows), np.ones(len(rows))])
 
+    def bounded(values: Floats, resampled: Floats) -> Score:
+        return Score(*values.tolist(), *map(interval, resampled.T, values))
+
     # A dream may have a code that both sides gave, or either alone.
     possible = np.array([[1.0, 1, 1], [0, 1, 0], [0, 0, 1]])
     drawn, total = resampled_sums(columns(counts), columns(possible), seed), counts.sum(axis=0)
-    pooled = _score(rates(total), rates(drawn[:, :3])) if total.any() else Score(None, None, None)
+    pooled = bounded(rates(total), rates(drawn[:, :3])) if total.any() else Score(None, None, None)
     pooled.agreed, pooled.predicted, pooled.gold, pooled.dreams = *map(int, total), len(counts)
-    return pooled, _score(rates(counts).mean(axis=0), drawn[:, 3:6] / drawn[:, 6:])
+    return pooled, bounded(rates(counts).mean(axis=0), drawn[:, 3:6] / drawn[:, 6:])
 
 
 def score(pairs: Sequence[Pair], scheme: str, seed: int) -> Scores:
