@@ -6,7 +6,7 @@ them all.
 """
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from types import UnionType
@@ -77,44 +77,40 @@ class Declared:
         return tuple(value) if self.repeats else value
 
 
-def _marked(group: Any) -> Iterator[tuple[Any, Any, object]]:
-    for field in fields(group):
-        if get_origin(field.type) is Annotated:
-            yield field, *get_args(field.type)
+def _parts(group: Any) -> tuple[list[Declared], list[tuple[str, Any, Group]]]:
+    """A dataclass's own options, and the name, type and mark of each group in it."""
+    marked = [(f, *get_args(f.type)) for f in fields(group) if get_origin(f.type) is Annotated]
+    own = [Declared(f.name, m, hint, f.default) for f, hint, m in marked if isinstance(m, Option)]
+    return own, [(f.name, hint, m) for f, hint, m in marked if isinstance(m, Group)]
 
 
-def declared(group: Any) -> Iterator[Declared]:
+def declared(group: Any) -> list[Declared]:
     """Every option of a dataclass, and of the groups in it."""
-    for field, hint, mark in _marked(group):
-        if isinstance(mark, Option):
-            yield Declared(field.name, mark, hint, field.default)
-        elif isinstance(mark, Group):
-            own = (entry for entry in declared(hint) if entry.name not in mark.without)
-            yield from (replace(entry, title=entry.title or mark.title) for entry in own)
+    found, groups = _parts(group)
+    for _, kind, mark in groups:
+        inner = (entry for entry in declared(kind) if entry.name not in mark.without)
+        found += [replace(entry, title=entry.title or mark.title) for entry in inner]
+    return found
 
 
 def build(group: type[T], given: Mapping[str, Any]) -> T:
     """The dataclass with the values that are `given` under its options' names, if not None."""
-    values = {}
-    for field, hint, mark in _marked(group):
-        if isinstance(mark, Group):
-            values[field.name] = build(hint, {k: given[k] for k in given if k not in mark.without})
-        elif isinstance(mark, Option) and given.get(field.name) not in (None, [], ()):
-            entry = Declared(field.name, mark, hint, field.default)
-            values[field.name] = entry.held(given[field.name])
+    own, groups = _parts(group)
+    values = {e.name: e.held(given[e.name]) for e in own if given.get(e.name) not in (None, [], ())}
+    for name, kind, mark in groups:
+        values[name] = build(kind, {key: given[key] for key in given if key not in mark.without})
     return group(**values)
 
 
 def refuse_group(partner: str, group: Any, but: Collection[str] = ()) -> None:
     """For a group whose options do nothing without their `partner`."""
-    for field, hint, mark in _marked(group):
-        value = getattr(group, field.name)
-        if isinstance(mark, Group):
-            refuse_group(partner, value, but)
-        elif isinstance(mark, Option) and field.name not in but and value != field.default:
-            entry = Declared(field.name, mark, hint, field.default)
+    own, groups = _parts(group)
+    for entry in own:
+        if entry.name not in but and (value := getattr(group, entry.name)) != entry.default:
             flag = entry.flags[0].split("/")[-1 if value is False else 0]
             refuse_unused(partner, **{flag.removeprefix("--"): True})
+    for name, _, _ in groups:
+        refuse_group(partner, getattr(group, name), but)
 
 
 Force = Annotated[bool, Option("Replace the output if it exists.")]

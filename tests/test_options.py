@@ -63,6 +63,16 @@ def test_bad_keywords_are_refused(keywords, message):
         from_keywords(EvaluateOptions, keywords)
 
 
+def test_a_flag_that_is_left_out_leaves_the_recipes_setting(run, lessons, monkeypatch):
+    def stop(_runner, _rows, _folder, settings, _start):
+        raise dreamcoder.DreamcoderError(f"{settings.paper_conditions} {settings.all_weights}.")
+
+    monkeypatch.setattr("dreamcoder.api.runner.Runner.train", stop)
+    command = "train", lessons, "-o", "model", "--preset", "paper"
+    assert "True True." in run(*command, code=2).err
+    assert "True False." in run(*command, "--lora", code=2).err
+
+
 def test_a_stage_of_a_recipe_is_chosen(run, lessons, monkeypatch):
     def stop(_runner, _rows, _folder, settings, _start):
         raise dreamcoder.DreamcoderError(f"seed {settings.seed}.")

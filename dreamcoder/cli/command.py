@@ -28,7 +28,7 @@ Format = Annotated[
 
 def _parameter(entry: Declared) -> inspect.Parameter:
     kind, option = entry.kinds[0], entry.option
-    default = inspect.Parameter.empty if entry.default is MISSING else entry.default
+    default: Any = inspect.Parameter.empty if entry.default is MISSING else entry.default
     shown = typer.Option(
         *entry.flags,
         help=option.help,

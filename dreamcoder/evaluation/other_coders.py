@@ -29,14 +29,15 @@ def read_coders(
     if len(sheets) > 1 and len(paths) not in (1, len(sheets)):
         raise DreamcoderError("Give one --predictions-sheet, or one for each --predictions.")
     paired = len(paths) == len(sheets)
-    wanted = [*(zip(paths, sheets, strict=True) if paired else product(paths, [*sheets] or [None]))]
+    wanted = [*(zip(paths, sheets, strict=True) if paired else product(paths, [*sheets] or [""]))]
     count = len(wanted)
     if len({(p.resolve() if isinstance(p, Path) else p.name, s) for p, s in wanted}) < count:
         raise DreamcoderError("A table of predictions is named twice. Name each once.")
     tables = {}
     for path, sheet in wanted:
         name = str(path) if count > 1 and isinstance(path, Path) else path.name
-        tables[f"{name} ({sheet})" if sheet else name] = _read(path, replace(options, sheet=sheet))
+        rows = _read(path, replace(options, sheet=sheet or None))
+        tables[f"{name} ({sheet})" if sheet else name] = rows
     if count == 1:
         return tables
     coded = {

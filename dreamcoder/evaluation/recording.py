@@ -77,7 +77,7 @@ def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair]) -> 
     for key, error in _errors(report).items():
         dreams = (report.indicators | report.further_measures)[key].dreams
         each = {name: own[key] for name, own in series.items() if key in own}
-        errors[key] = {**error, "dreams": dreams, "series": each}
+        errors[key] = PooledError(**error, dreams=dreams, series=each)
     in_full = [pair for pair in pairs if pair.gold.scheme == pair.predicted.scheme == FULL]
     strict = {name: f"{name}_strict" for name in MAIN if f"{name}_strict" in METRICS}
     old, scores = model.manifest, f1(MAIN, pairs, MERGED)

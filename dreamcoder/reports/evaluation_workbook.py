@@ -1,6 +1,7 @@
 """An evaluation as a workbook."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple
 from pathlib import Path
 
 import msgspec
@@ -46,29 +47,24 @@ def _indicator_rows(report: Report) -> Iterator[list[object]]:
 
 def write_report(path: Path, report: Report, pairs: Sequence[Pair]) -> None:
     heading = " | ".join(filter(None, (report.signature, report.weak_line)))
+    sheets: list[Sheet] = []
 
-    def sheet(
-        title: str, header: Sequence[str], rows: Sequence[Sequence[object]], digits: str
-    ) -> Sheet:
-        formats = {name: digits for name in header if name not in _WHOLE_NUMBERS}
-        return Sheet(title, header, rows, heading, {"text": 80}, formats)
+    def add(title: str, header: Sequence[str], rows: Iterable[Iterable[object]], form: str) -> None:
+        formats = {name: form for name in header if name not in _WHOLE_NUMBERS}
+        sheets.append(Sheet(title, header, [[*r] for r in rows], heading, {"text": 80}, formats))
 
-    def listed(title: str, results: Mapping[str, object], digits: str) -> list[Sheet]:
-        entries = [{"metric": name, **_flat(entry)} for name, entry in results.items()]
-        rows = [list(entry.values()) for entry in entries]
-        return [sheet(title, list(entries[0]), rows, digits)] if rows else []
+    def add_if_any(title: str, results: Mapping[str, object], form: str) -> None:
+        if entries := [{"metric": name, **_flat(entry)} for name, entry in results.items()]:
+            add(title, list(entries[0]), (entry.values() for entry in entries), form)
 
-    confusions = [list(vars(entry).values()) for entry in report.confusions]
-    differing: list[list[object]] = [list(row) for row in disagreements(pairs, report.scheme)]
-    sheets = [
-        sheet("Scores", SCORE_COLUMNS, list(score_rows(report)), "0.0"),
-        *listed("Agreement", report.agreement, "0.00"),
-        *listed("All coders", report.among_coders, "0.00"),
-        sheet("Indicators", _INDICATOR_COLUMNS, list(_indicator_rows(report)), "0.000"),
-        sheet("Confusions", ("kind", "gold", "predicted", "times"), confusions, "General"),
-        sheet("Disagreements", Disagreement._fields, differing, "General"),
-        *listed("Wilcoxon", report.wilcoxon, "0.0000"),
-    ]
+    add("Scores", SCORE_COLUMNS, score_rows(report), "0.0")
+    add_if_any("Agreement", report.agreement, "0.00")
+    add_if_any("All coders", report.among_coders, "0.00")
+    add("Indicators", _INDICATOR_COLUMNS, _indicator_rows(report), "0.000")
+    confusions = map(astuple, report.confusions)
+    add("Confusions", ("kind", "gold", "predicted", "times"), confusions, "General")
+    add("Disagreements", Disagreement._fields, disagreements(pairs, report.scheme), "General")
+    add_if_any("Wilcoxon", report.wilcoxon, "0.0000")
     if lone := [[side, name] for side, names in report.unmatched.items() for name in names]:
-        sheets.append(sheet("Unmatched", ("side", "row"), lone, "General"))
+        add("Unmatched", ("side", "row"), lone, "General")
     write_workbook(path, [*sheets, about_sheet({"Evaluation": heading, "Seed": report.seed})])
