@@ -5,7 +5,8 @@ import re
 import pytest
 
 from dreamcoder.scheme.categories import CATEGORIES
-from dreamcoder.scheme.codes import NON_HUMANS, SIGNS, impossibility, is_character
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import NON_HUMANS, SIGNS, is_character
 from dreamcoder.scheme.notation import read_codes
 from tests.helpers import ROOT
 
@@ -19,9 +20,9 @@ def test_each_symbol_has_an_example_that_uses_it(name):
     rows = re.findall(r"^\| (?:`(\S+)` \|)?.*\| `(.+)` \|$", SECTIONS[name], re.M)
     assert rows
     for symbol, typed in rows:
-        found = [code for code, _ in read_codes(category, typed)]
+        found = [code.symbol for code in read_codes(category, typed)]
         assert any(symbol in code for code in found)
-        assert not any(impossibility(code) for code in found if is_character(code))
+        assert not any(Character.of(code).impossibility for code in found if is_character(code))
     classes = [c for c in category.classes.values() if c is not SIGNS or name == "aggression"]
     others = NON_HUMANS if name == "characters" else category.other_symbols
     expected = [symbol for symbols in (*classes, others) for symbol in symbols if symbol]

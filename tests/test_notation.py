@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dreamcoder.records import Code
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.scheme.notation import NotationError, read_codes
@@ -10,15 +9,15 @@ from tests.strategies import characters, codes_of, emotion_codes, parties
 
 
 def read(category, cell):
-    return "; ".join(Code(*code).written for code in read_codes(CATEGORIES[category], cell))
+    return "; ".join(code.written for code in read_codes(CATEGORIES[category], cell))
 
 
 def read_characters(cell):
-    return tuple(symbol for symbol, _ in read_codes(CATEGORIES["characters"], cell))
+    return tuple(code.symbol for code in read_codes(CATEGORIES["characters"], cell))
 
 
 def read_emotions(cell):
-    return tuple((who, symbol) for symbol, (who,) in read_codes(CATEGORIES["emotions"], cell))
+    return tuple((*code.parties, code.symbol) for code in read_codes(CATEGORIES["emotions"], cell))
 
 
 @pytest.mark.parametrize(

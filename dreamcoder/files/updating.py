@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.about import About
-from dreamcoder.files.coded.code_columns import event_names, holds_codes, record_columns
+from dreamcoder.files.coded.code_columns import holds_codes, record_columns, record_names
 from dreamcoder.files.coded.coded_table import table_header, table_rows
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE
 from dreamcoder.files.formats.excel_cells import set_cells, take_in
@@ -118,7 +118,7 @@ def _changes(
     places = dict(zip(table.header, table.places, strict=True))
     with quietly():
         record = record_columns(table, options)
-    names = {name: name for name in CONTRACT[3:]} | event_names(carried_columns(rows))
+    names = {r: n for r, n in record_names(carried_columns(rows)).items() if r not in CONTRACT[:3]}
     header = table_header(rows)
     cells = dict(zip(header, zip(*table_rows(rows, header), strict=True), strict=True))
     numbers, end = [number for number, _ in table.rows], max(table.places)

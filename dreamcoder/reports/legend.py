@@ -15,6 +15,7 @@ _STATUSES = {
     "skipped: ...": f"Not coded (grey), and in no statistic. {BRING_BACK}. "
     "Or code it yourself, and type 'checked'.",
 }
+STATUS_NOTE = "\n".join(f"{status}  {meaning}" for status, meaning in _STATUSES.items())
 _WHO = "D is the dreamer, Q someone unidentified, and D+1FKA two together."
 _EMPTY = f"In a coded row, an empty cell means none. Type '{NOT_CODED}' if you didn't look."
 _UNTOUCHED = (
@@ -26,24 +27,17 @@ def _spelt(symbols: Words) -> str:
     return ", ".join(f"{symbol} {word}" for symbol, word in symbols.items() if symbol)
 
 
-def _symbols(category: Category) -> dict[str, str]:
-    lines = {name: _spelt(symbols) for name, symbols in category.classes.items()}
-    if category is CHARACTERS:
-        return lines | {"not human": f"the status, then {_spelt(codes.NON_HUMANS)}"}
-    return lines | ({"or": _spelt(category.other_symbols)} if category.other_symbols else {})
-
-
 def _how(category: Category) -> list[str]:
-    symbols = (f"{name.capitalize()}: {spelt}." for name, spelt in _symbols(category).items())
-    return [f"Type {how_to_type(category)}.", *symbols]
+    lines = {name.capitalize(): _spelt(symbols) for name, symbols in category.classes.items()}
+    if category is CHARACTERS:
+        lines["Not human"] = f"the status, then {_spelt(codes.NON_HUMANS)}"
+    elif category.other_symbols:
+        lines["Or"] = _spelt(category.other_symbols)
+    return [f"Type {how_to_type(category)}.", *(f"{name}: {line}." for name, line in lines.items())]
 
 
 def typing_note(category: Category) -> str:
     return "\n".join([*_how(category), *([_WHO] if category.parties else []), _EMPTY, _UNTOUCHED])
-
-
-def status_note() -> str:
-    return "\n".join(f"{status}  {meaning}" for status, meaning in _STATUSES.items())
 
 
 def legend(*, optional: bool = True) -> dict[str, object]:

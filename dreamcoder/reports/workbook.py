@@ -9,11 +9,10 @@ from pathlib import Path
 from dreamcoder import __version__
 from dreamcoder.cast.proposal import NAME_COLUMNS, frequent_names
 from dreamcoder.files.about import About
-from dreamcoder.files.coded.code_columns import event_names
+from dreamcoder.files.coded.code_columns import record_names
 from dreamcoder.files.coded.coded_table import checksum, table_header, table_rows
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, EVIDENCE
 from dreamcoder.files.formats.excel_writer import Sheet, shows_whole, write_workbook
-from dreamcoder.files.layout.columns import CONTRACT
 from dreamcoder.files.layout.sheets import RECORD_SHEET
 from dreamcoder.files.limits import EXCEL_ROWS
 from dreamcoder.files.own_sheets import (
@@ -28,7 +27,7 @@ from dreamcoder.files.private_columns import hidden_columns
 from dreamcoder.files.updating import Original
 from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, carried_columns
 from dreamcoder.reports import tables
-from dreamcoder.reports.legend import BRING_BACK, legend, status_note, typing_note
+from dreamcoder.reports.legend import BRING_BACK, STATUS_NOTE, legend, typing_note
 from dreamcoder.reports.methods import SOURCES
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
 from dreamcoder.scheme.plain_words import describe, in_words
@@ -122,7 +121,7 @@ def _as_number(cell: object) -> object:
 def _record(coded: Sequence[CodedDream], with_events: bool, optional: bool = True) -> Sheet:
     """Where events are in use they stand beside the emotions, since people correct them there."""
     header, carried = table_header(coded, optional=optional), carried_columns(coded)
-    names = {name: name for name in CONTRACT} | event_names(carried)
+    names = record_names(carried)
     if with_events:
         first = ("series", "id", "text", *CATEGORIES, EVIDENCE, EVENT_EVIDENCE)
         header = list(dict.fromkeys([*(names[r] for r in first if names[r] in header), *header]))
@@ -135,13 +134,11 @@ def _record(coded: Sequence[CodedDream], with_events: bool, optional: bool = Tru
     widths |= {"text": _TEXT_WIDTH, "characters": 22, "emotions": 18, "status": 22}
     widths |= {EVIDENCE: 45, names[EVENT_EVIDENCE]: 45}
     formats = {"series": "@", "id": "@", "confidence": "0.000"}
-    notes: dict[tuple[int | None, str], str] = {
-        (None, names[name]): typing_note(category) for name, category in CATEGORIES.items()
-    }
+    notes: dict[tuple[int | None, str], str] = {(None, "status"): STATUS_NOTE}
+    notes |= {(None, names[name]): typing_note(category) for name, category in CATEGORIES.items()}
     for index, row in enumerate(coded):
         if not shows_whole(row.dream.text, _TEXT_WIDTH):
             notes[index, "text"] = f"Too long for a row. See all of it on '{LONG_REPORTS}'."
-    notes[None, "status"] = status_note()
     hidden = hidden_columns(coded)
     return Sheet(
         RECORD_SHEET, header, rows, "", widths, formats, _MARKS, 2, notes=notes, hidden=hidden
@@ -187,9 +184,7 @@ def _codes(title: str, coded: Sequence[CodedDream]) -> Sheet:
         for code in row.coding.codes.get(category.name, ())
     ]
     if len(rows) + 2 > EXCEL_ROWS:
-        return _remark(
-            title, "Too many codes for one sheet. Use: dreamcoder stats FILE --per dream"
-        )
+        return _remark(title, "Too many codes for a sheet. Use: dreamcoder stats FILE --per dream")
     header = ["series", "id", *middle, "evidence", "confidence", "status"]
     return Sheet(title, header, rows, _DERIVED, formats={"confidence": "0.000"}, marks=_MARKS)
 

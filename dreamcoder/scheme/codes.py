@@ -57,7 +57,6 @@ NO_SETTING = "NS"
 #: The four places of a human's code, under the names that the paper gives them.
 CLASSES = {"status": NUMBERS, "gender": GENDERS, "identity": IDENTITIES, "age": AGES}
 FAMILY = frozenset("FMXBTHWADCIYR")
-_GENDER_OF = dict.fromkeys("FBHA", "M") | dict.fromkeys("MTWD", "F")
 
 
 def is_character(code: str) -> bool:
@@ -69,38 +68,13 @@ def is_character(code: str) -> bool:
     )
 
 
-def is_human(code: str) -> bool:
-    return code[1:] not in NON_HUMANS
-
-
-def impossibility(code: str) -> str | None:
-    """Why nobody can have this character code, if nobody can."""
-    if not is_human(code):
-        return None
-    number, gender, identity, _ = tuple(code)
-    if gender != _GENDER_OF.get(identity, gender):
-        return f"a {IDENTITIES[identity]} is {GENDERS[_GENDER_OF[identity]]}"
-    if number in "246" and identity in "FMHW":
-        return f"a {IDENTITIES[identity]} is not a group"
-    if number in "135" and (gender == "J" or identity == "X"):
-        return f"only a group can be {'joint' if gender == 'J' else 'parents'}"
-    return None
-
-
 @cache
 def merge(code: str) -> str:
     """A character, or a party such as `D+1FMA`, in the paper's merged scheme."""
     if "+" in code:
         return "+".join(merge(part) for part in code.split("+"))
-    if not is_character(code) or not is_human(code):
+    if not is_character(code) or code[1:] in NON_HUMANS:
         return code
     number, gender, identity, age = tuple(code)
     identity = "K" if identity in FAMILY else "S" if identity == "U" else identity
     return number + gender + identity + ("A" if age == "A" else "C")
-
-
-def class_words(code: str) -> tuple[str, str, str, str]:
-    """Status, gender, identity and age in words. Animals and creatures have no gender or age."""
-    if not is_human(code):
-        return NUMBERS[code[0]], "", NON_HUMANS[code[1:]], ""
-    return NUMBERS[code[0]], GENDERS[code[1]], IDENTITIES[code[2]], AGES[code[3]]

@@ -3,13 +3,12 @@
 import re
 from functools import cache, lru_cache
 
+from dreamcoder.records import Code
 from dreamcoder.scheme.categories import CHARACTERS, EMOTIONS, MODIFIERS, THINGS, Category
 from dreamcoder.scheme.codes import DREAMER, UNIDENTIFIED, is_character
 
 #: What a cell says where its category was not coded, since an empty cell means "none".
 NOT_CODED = "not coded"
-#: A code's symbol and its parties.
-Typed = tuple[str, tuple[str, ...]]
 
 _SLIPS = {"CCZ": "CZZ"}
 _NONE = frozenset({"-", "--", "\u2013", "\u2014", "0", "NONE", "[]"})
@@ -45,14 +44,14 @@ def read_character(token: str) -> str:
     return code
 
 
-def read_party(text: str) -> str:
-    """`D + 1fka` as `D+1FKA`."""
-    parts = (part.strip().upper() for part in _JOIN.split(text))
-    return "+".join(p if p in (DREAMER, UNIDENTIFIED) else read_character(p) for p in parts)
+def _party(text: str) -> str:
+    return "+".join(
+        m if m in (DREAMER, UNIDENTIFIED) else read_character(m) for m in text.split("+")
+    )
 
 
 @lru_cache(maxsize=65_536)
-def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
+def read_codes(category: Category, cell: str) -> tuple[Code, ...]:
     """The codes in a cell of a category's column. Objects and body parts can be mixed."""
     cell = re.sub(r"[^\S\n]+", " ", _LIST_MARKS.sub(" ", cell.upper())).strip()
     if cell in _NOTHING and cell not in category.symbols:
@@ -61,7 +60,7 @@ def read_codes(category: Category, cell: str) -> tuple[Typed, ...]:
         poles = category is MODIFIERS
         cell = _POLE.sub(r"\1 ", cell.translate(_MINUS)) if poles else _JOIN.sub(" ", cell)
         tokens = (_POLED_TOKEN if poles else _TOKEN).findall(cell)
-        return tuple((_symbol(category, token), ()) for token in tokens)
+        return tuple(Code(_symbol(category, token)) for token in tokens)
     items = _ITEM_BREAK.split(_JOIN.sub("+", cell))
     try:
         return tuple(code for item in items for code in _with_parties(category, item))
@@ -115,7 +114,7 @@ def _grammar(category: Category) -> tuple[dict[str, str], list[re.Pattern[str]]]
     return spellings, [re.compile(f"{_GAP}*{order}(?={_GAP}|$)") for order in orders]
 
 
-def _with_parties(category: Category, item: str) -> list[Typed]:
+def _with_parties(category: Category, item: str) -> list[Code]:
     spellings, patterns = _grammar(category)
     found, start = [], 0
     while _TOKEN.search(item, start):
@@ -125,7 +124,7 @@ def _with_parties(category: Category, item: str) -> list[Typed]:
         to = match.groupdict().get("to")
         if to and category.roles(symbol) < 2:
             raise _unreadable(category, item)
-        found.append((symbol, tuple(map(read_party, filter(None, (match["who"], to))))))
+        found.append(Code(symbol, tuple(map(_party, filter(None, (match["who"], to))))))
         start = match.end()
     return found
 

@@ -3,19 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from dreamcoder.scheme.codes import is_human, merge
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import merge
 
 T = TypeVar("T")
 
 
-def contradict(first: str, second: str) -> bool:
-    """Whether one is a group and the other is not, or one is male and the other female."""
-    return (first[0] in "246") != (second[0] in "246") or {first[1], second[1]} == {"M", "F"}
-
-
 def character_likeness(first: str, second: str) -> int:
     """Higher for more shared classes; 0 where they can hardly be one character."""
-    if contradict(first, second) or is_human(first) != is_human(second):
+    one, other = Character.of(first), Character.of(second)
+    if one.contradicts(other) or one.is_human != other.is_human:
         return 0
     pairs = zip(first + merge(first), second + merge(second), strict=True)
     return 1 + sum(a == b for a, b in pairs) + 4 * (first == second)

@@ -13,6 +13,7 @@ from dreamcoder.coders.coder import Reading
 from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
+from dreamcoder.scheme.character import Character
 from dreamcoder.text.letters import for_model
 
 NO_CHARACTER = "There is no character."
@@ -30,7 +31,7 @@ _PART = re.compile(r"(\[CHARACTERS?\]|\[EMOTION\]|There is no (?:character|emoti
 def _describe(code: str, style: str) -> str:
     if style == "symbols":
         return code
-    words = (_STATUSES[code[0]], *codes.class_words(code)[1:])
+    words = (_STATUSES[code[0]], *Character.of(code).words[1:])
     classes = [(name, word) for name, word in zip(codes.CLASSES, words, strict=True) if word]
     if style == "marker":
         return " ".join(f"[{name.upper()}] {word}" for name, word in classes)

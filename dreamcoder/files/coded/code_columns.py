@@ -23,12 +23,10 @@ _CODE = re.compile(r"\b(?:[1-8][a-z]{3}|(?-i:AN|AP|SD|CO|HA))\b", re.IGNORECASE)
 _ATTEMPT = re.compile(r"\b[1-8](?:[MFJI][A-Z][ATCB]|ANI)\b|^D ?[A-Z]?\d|\d ?[>=] ?D\b", re.I)
 
 
-def event_names(others: Sequence[str]) -> dict[str, str]:
-    """What our last columns are called beside the input's, which keep their names."""
-    return {
-        role: f"{_PREFIX}_" * (max((n for n, _ in _namesakes(others, role)), default=-1) + 1) + role
-        for role in EVENT_COLUMNS
-    }
+def record_names(others: Sequence[str]) -> dict[str, str]:
+    """What each of our columns is called beside the input's, where those keep their names."""
+    depths = {r: max((n + 1 for n, _ in _namesakes(others, r)), default=0) for r in EVENT_COLUMNS}
+    return {r: f"{_PREFIX}_" * depths.get(r, 0) + r for r in (*columns.CONTRACT, *EVENT_COLUMNS)}
 
 
 def _namesakes(names: Sequence[str], role: str) -> list[tuple[int, str]]:

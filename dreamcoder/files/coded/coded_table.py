@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from dreamcoder.files.coded.code_columns import event_names
+from dreamcoder.files.coded.code_columns import record_names
 from dreamcoder.files.coded.evidence_cell import HOLDS, label, read_evidence, write_evidence
 from dreamcoder.files.coded.json_codes import as_object
 from dreamcoder.files.coded.things import sort_things
@@ -21,15 +21,6 @@ def _written(codes: Sequence[Code] | None) -> str:
     return NOT_CODED if codes is None else "; ".join(code.written for code in codes)
 
 
-def code_cells(coding: Coding) -> dict[str, object]:
-    return {
-        **{name: _written(coding.codes.get(name)) for name in CATEGORIES},
-        **{column: write_evidence(column, coding) for column in HOLDS},
-        "confidence": None if coding.confidence is None else round(coding.confidence, 3),
-        "scheme": coding.scheme,
-    }
-
-
 def checksum(coded: Sequence[CodedDream]) -> str:
     """Changes with the codes, but not with the order of the rows or the way codes are typed."""
 
@@ -43,10 +34,10 @@ def checksum(coded: Sequence[CodedDream]) -> str:
 def table_header(coded: Sequence[CodedDream], *, optional: bool = True) -> list[str]:
     """The contract's columns, the input's, then the events', with or without the `optional`."""
     carried = carried_columns(coded)
-    events = [
-        name for role, name in event_names(carried).items() if optional or role not in OPTIONAL
+    ours = [
+        name for role, name in record_names(carried).items() if optional or role not in OPTIONAL
     ]
-    return [*CONTRACT, *carried, *events]
+    return list(dict.fromkeys([*CONTRACT, *carried, *ours]))
 
 
 def _still_holds(name: str, cell: object, coding: Coding | None) -> bool:
@@ -57,7 +48,7 @@ def _still_holds(name: str, cell: object, coding: Coding | None) -> bool:
         return name == "scheme" or (coding is None and name != "status")
     if name not in coding.codes or cell_text(cell).strip().lower() == NOT_CODED:
         return False
-    typed = Coding({name: tuple(Code(*c) for c in read_codes(CATEGORIES[name], cell_text(cell)))})
+    typed = Coding({name: read_codes(CATEGORIES[name], cell_text(cell))})
     typed = typed.merged() if coding.scheme == MERGED else typed
     # Objects that aren't counted stay where they were typed, among the body parts.
     codes = typed.codes if OBJECTS.name in coding.codes else sort_things(typed.codes)
@@ -66,20 +57,24 @@ def _still_holds(name: str, cell: object, coding: Coding | None) -> bool:
 
 def _record(row: CodedDream) -> dict[str, object]:
     dream, coding = row.dream, row.coding or row.held
-    cells = {"series": dream.series, "id": dream.id, "text": dream.text, "status": str(row.status)}
+    cells: dict[str, object] = {"series": dream.series, "id": dream.id, "text": dream.text}
+    cells["status"] = str(row.status)
     if row.stale and not coding:
-        return dict(cells)
-    typed = {
+        return cells
+    cells["coder"] = str(row.coded_by)
+    if coding:
+        cells |= {name: _written(coding.codes.get(name)) for name in CATEGORIES}
+        cells |= {column: write_evidence(column, coding) for column in HOLDS}
+        cells["confidence"] = coding.confidence and round(coding.confidence, 3)
+        cells["scheme"] = coding.scheme
+        if not (row.state or coding.items):  # It would be read back as not coded yet.
+            cells["status"] = str(OK if row.is_model_guess else CHECKED)
+    return cells | {
         name: cell
         for name, cell in (row.typed or {}).items()
         if not is_blank(cell) and not isinstance(cell, list) and name != "confidence"
         if _still_holds(name, cell, coding)
     }
-    made = code_cells(coding) if coding else {}
-    if coding and not row.state and not coding.items:
-        # With an empty status, this row would be read back as not coded yet.
-        made["status"] = str(OK if row.is_model_guess else CHECKED)
-    return cells | {"coder": str(row.coded_by)} | made | typed
 
 
 def _records(coded: Sequence[CodedDream]) -> list[dict[str, object]]:
@@ -96,7 +91,7 @@ def _named(
     coded: Sequence[CodedDream], records: Iterable[dict[str, object]]
 ) -> Iterator[dict[str, object]]:
     """Each record under the names of the table's header, with the input's other cells."""
-    header, names = table_header(coded), event_names(carried_columns(coded))
+    header, names = table_header(coded), record_names(carried_columns(coded))
     for row, record in zip(coded, records, strict=True):
         cells = {names.get(role, role): cell for role, cell in record.items()}
         yield dict.fromkeys(header) | cells | dict(row.dream.columns)

@@ -1,6 +1,7 @@
 """DreamBank's XML of reports and human codes."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
@@ -18,22 +19,19 @@ from dreamcoder.scheme.codes import UNIDENTIFIED
 from dreamcoder.scheme.notation import NotationError, read_codes
 
 _TAGS = {
-    tag: CATEGORIES[name]
-    for tag, name in {
-        "char": "characters",
-        "emot": "emotions",
-        "agg": "aggression",
-        "fri": "friendliness",
-        "sex": "sexuality",
-        "mf": "misfortune",
-        "gf": "good_fortune",
-        "succ": "success",
-        "fail": "failure",
-        "set": "settings",
-        "act": "activities",
-        "obj": "objects",
-        "mod": "modifiers",
-    }.items()
+    "char": CATEGORIES["characters"],
+    "emot": CATEGORIES["emotions"],
+    "agg": CATEGORIES["aggression"],
+    "fri": CATEGORIES["friendliness"],
+    "sex": CATEGORIES["sexuality"],
+    "mf": CATEGORIES["misfortune"],
+    "gf": CATEGORIES["good_fortune"],
+    "succ": CATEGORIES["success"],
+    "fail": CATEGORIES["failure"],
+    "set": CATEGORIES["settings"],
+    "act": CATEGORIES["activities"],
+    "obj": CATEGORIES["objects"],
+    "mod": CATEGORIES["modifiers"],
 }
 #: Every dream has these, so a series with none was not coded for them.
 _IN_EVERY_DREAM = ("set", "act", "obj", "mod")
@@ -62,8 +60,7 @@ def read_dreambank(path: Path, *, keep_ed: bool = False) -> list[CodedDream]:
     limits.check_rows(str(path), len(dreams))
     if absent := [category.label for tag, category in _TAGS.items() if tag not in tags]:
         log.info(f"{path}: taken as not coded, since no dream has any: {listing(absent)}.")
-    places = [f"{row.dream.series} {row.dream.id}" for row in dreams]
-    warn_of_slips(str(path), places, dreams)
+    warn_of_slips(str(path), [f"{row.dream.series} {row.dream.id}" for row in dreams], dreams)
     return dreams
 
 
@@ -80,7 +77,7 @@ def _collection(
     collection: Element, tags: list[str], path: Path, keep_ed: bool
 ) -> Iterator[CodedDream]:
     series = _text(collection, "id") or path.stem
-    age = age_group(_text(collection, "age")) or "adult"
+    sex, age = _text(collection, "sex"), age_group(_text(collection, "age")) or "adult"
     tags = [tag for tag in tags if tag not in _IN_EVERY_DREAM or _has(collection, tag)]
     cast = {(char.text or "").strip() for char in collection.iterfind("dream/codings/char")}
     if series == "ed" and cast == {"1FWA"} and not keep_ed:
@@ -91,9 +88,8 @@ def _collection(
         dreamer = ""
         if series in _NORMS and number.isdecimal():
             dreamer = f"{series}-{(int(number) - 1) // _DREAMS_PER_NORM_DREAMER + 1:03}"
-        columns = {"date": _text(element, "date"), "sex": _text(collection, "sex")}
-        text = _text(element, "report")
-        dream = Dream(series, number, text, age, columns | {"dreamer_age": age}, dreamer)
+        columns = {"date": _text(element, "date"), "sex": sex, "dreamer_age": age}
+        dream = Dream(series, number, _text(element, "report"), age, columns, dreamer)
         codings = element.find("codings")
         try:
             coding = None if codings is None or not tags else _coding(codings, tags)
@@ -103,19 +99,15 @@ def _collection(
         yield CodedDream(dream, coding, coded_by=CodedBy("DreamBank" if coding else ""), flaw=flaw)
 
 
-def _code(element: Element) -> str:
-    """A code's element in the notation of tables."""
-    code = _text(element, "code") or (element.text or "").strip()
-    actor, receiver = _text(element, "init") or _text(element, "char"), _text(element, "rec")
-    parties = _TAGS[element.tag].roles(code.upper())
-    if parties == 2:
-        receiver = receiver or UNIDENTIFIED
-    return f"{actor or UNIDENTIFIED} {code} {receiver}" if parties else code
+def _codes(element: Element) -> tuple[Code, ...]:
+    """A code's element, read in the notation of tables."""
+    category, code = _TAGS[element.tag], _text(element, "code") or (element.text or "").strip()
+    if parties := category.roles(code.upper()):
+        actor = _text(element, "init") or _text(element, "char") or UNIDENTIFIED
+        code = f"{actor} {code} {_text(element, 'rec') or (UNIDENTIFIED if parties == 2 else '')}"
+    return read_codes(category, code)
 
 
 def _coding(codings: Element, tags: list[str]) -> Coding:
-    def codes(tag: str) -> tuple[Code, ...]:
-        typed = [_code(element) for element in codings.iterfind(tag)]
-        return tuple(Code(*code) for text in typed for code in read_codes(_TAGS[tag], text))
-
-    return Coding(sort_things({_TAGS[tag].name: codes(tag) for tag in tags}))
+    found = {_TAGS[tag].name: map(_codes, codings.iterfind(tag)) for tag in tags}
+    return Coding(sort_things({name: tuple(chain(*codes)) for name, codes in found.items()}))

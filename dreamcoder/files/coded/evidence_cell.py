@@ -1,13 +1,16 @@
 """The evidence cells: `1FMA: my mother; D AP: scared` and `1ANI A6> D: chased; D SU: won`."""
 
+import operator
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from dreamcoder.files.formats.table import cell_text
 from dreamcoder.records import Code, Coding
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, Category
-from dreamcoder.scheme.codes import is_human
+from dreamcoder.scheme.character import Character
+from dreamcoder.scheme.codes import is_character
 from dreamcoder.scheme.notation import PARTY
 
 EVIDENCE, EVENT_EVIDENCE = "evidence", "event_evidence"
@@ -69,8 +72,15 @@ def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
     return items
 
 
+def row_evidence(cells: Mapping[str, object]) -> dict[str, list[Item]]:
+    first, second = (read_evidence(column, cell_text(cells.get(column))) for column in HOLDS)
+    return first | second
+
+
 def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) -> tuple[Code, ...]:
     """The codes of a cell, which have only their symbols and parties, with their words."""
+    if not items:
+        return tuple(codes)
     labels = [label(category, code) for code in codes]
     return tuple(
         Code(
@@ -84,6 +94,10 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
     )
 
 
+def _is_beast(written: str) -> bool:
+    return is_character(written) and not Character.of(written).is_human
+
+
 def match_evidence(codes: Sequence[str], items: list[Item]) -> list[str | None]:
     """The words for each code of a record that may have been corrected since they were written.
 
@@ -94,13 +108,10 @@ def match_evidence(codes: Sequence[str], items: list[Item]) -> list[str | None]:
     if list(codes) == before:
         return [words for _, words in items]
     now, then = Counter(codes), Counter(before)
-    if len(codes) == len(before):
-        unmoved = sum(a == b for a, b in zip(codes, before, strict=True))
-        if unmoved == (now & then).total():
-            # A person typed over an animal is someone else, not the animal corrected.
-            pairs = zip(codes, items, strict=True)
-            return [
-                words if is_human(new) == is_human(old) else None for new, (old, words) in pairs
-            ]
+    unmoved = sum(map(operator.eq, codes, before))
+    if len(codes) == len(before) and unmoved == (now & then).total():
+        # A person typed over an animal is someone else, not the animal corrected.
+        pairs = zip(codes, items, strict=True)
+        return [words if _is_beast(new) == _is_beast(old) else None for new, (old, words) in pairs]
     pools = {code: [w for c, w in items if c == code] for code in now if now[code] >= then[code]}
     return [pools[code].pop(0) if pools.get(code) else None for code in codes]

@@ -49,7 +49,8 @@ def from_object(category: Category, item: Json, cast: Sequence[Code], *, searche
     if not isinstance(evidence, str):
         evidence = "" if searched and "evidence" in item else None
     start = start if isinstance(start, int) else None
-    code = Code(*typed[0], evidence, start, read_confidence(item.get("confidence")))
+    confidence = read_confidence(item.get("confidence"))
+    code = replace(typed[0], evidence=evidence, start=start, confidence=confidence)
     links = item.get("links") or ([[item["character"]]] if "character" in item else given)
     return _with_links(code, links, cast) if isinstance(links, list) else code
 

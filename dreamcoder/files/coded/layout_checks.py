@@ -11,6 +11,7 @@ from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import OK, CodedDream, Coding, Status
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.categories import CHARACTERS
+from dreamcoder.scheme.character import Character
 
 _EMPTY_SHARE, _EMPTY_ROWS = 0.2, 10
 _ENOUGH_PEOPLE = 100
@@ -33,14 +34,10 @@ def settle_empty_rows(
         return is_empty(row.coding) and (unsigned or "status" not in (row.typed or {}))
 
     if choice == "uncoded":
-        return [
-            replace(row, coding=None, status=Status()) if is_open(row) else row for row in coded
-        ]
+        return [replace(r, coding=None, status=Status()) if is_open(r) else r for r in coded]
     empty = sum(map(is_open, coded))
     many = empty >= _EMPTY_ROWS and empty > _EMPTY_SHARE * len(coded)
-    if choice is None and (
-        many or ("status" not in (coded[0].typed or {}) and _marked_apart(table, coded))
-    ):
+    if choice is None and (many or _marked_apart(table, coded)):
         raise DreamcoderError(
             f"{table.name}: {empty:,} of {plural(len(coded), 'row')} have no code at all. Add "
             "--empty-rows none if those dreams have no characters or emotions, or "
@@ -51,7 +48,7 @@ def settle_empty_rows(
 
 def _marked_apart(table: Table, coded: Sequence[CodedDream]) -> bool:
     """Whether a lab's own status column says something, such as "to do", of empty rows alone."""
-    if not (name := find_name(table.header, "status")):
+    if "status" in (coded[0].typed or {}) or not (name := find_name(table.header, "status")):
         return False
     marks = [(cell_text(c), row.coding) for c, row in zip(table.column(name), coded, strict=True)]
     of_coded = {mark for mark, coding in marks if coding and coding.items}
@@ -81,7 +78,7 @@ def warn_of_slips(name: str, places: Sequence[str], coded: Sequence[CodedDream])
         members = [m for code in row.coding.items for p in code.parties for m in p.split("+")]
         others = [m for m in dict.fromkeys(members) if m not in cast and codes.is_character(m)]
         for symbol in dict.fromkeys(cast + others):
-            if why := codes.impossibility(symbol):
+            if why := Character.of(symbol).impossibility:
                 impossible.append(f"{place} ({symbol}: {why})")
         if others and CHARACTERS.name in row.coding.codes:
             absent.append(f"{place} ({', '.join(others)})")
@@ -96,6 +93,6 @@ def warn_of_slips(name: str, places: Sequence[str], coded: Sequence[CodedDream])
 
 def looks_merged(coded: Sequence[CodedDream]) -> bool:
     """Whether there are many people, and no relative, teenager or other of the full scheme."""
-    cast = (c.symbol for row in coded if row.coding for c in row.coding.characters)
-    people = list(filter(codes.is_human, cast))
+    cast = (code for row in coded if row.coding for code in row.coding.characters)
+    people = [code.symbol for code in cast if code.character.is_human]
     return len(people) >= _ENOUGH_PEOPLE and all(codes.merge(p) == p for p in set(people))

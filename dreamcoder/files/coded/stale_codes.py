@@ -1,31 +1,36 @@
 """Codes that were made for another report than the one that now stands beside them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
-from dreamcoder.files.coded.rewording import Fate, Reports, Wording
+from dreamcoder.files.coded.wording import Fate, Wording, words_of
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import OK, REVIEW, Code, CodedDream, Coding, Status
-from dreamcoder.scheme.categories import CHARACTERS
+from dreamcoder.scheme.character import Character
 
 #: Stands for a name in the evidence of stale codes that are kept, so that they stay stale.
 _WITHHELD = "[name withheld]"
 #: With more of its evidence in place than this, a report is surely the row's own.
 _FEW_PHRASES = 2
+#: The words and the phrases of stale rows' evidence, each under one of those words.
+_Lost = dict[str, list[tuple[set[str], frozenset[str]]]]
 
 
 def without_stale_codes(
     name: str, numbers: Sequence[int], coded: Sequence[CodedDream]
 ) -> list[CodedDream]:
     """The rows with stale codes set aside, and with no evidence that a report has lost."""
-    reports = Reports([row.dream.text for row in coded])
-    fates = [_fates(row, reports) for row in coded]
+    vocabulary = cache(lambda: {word for row in coded for word in words_of(row.dream.text)})
+    fates = [Wording(row.dream.text).fates(_phrases(row)) for row in coded]
     tallies = [Counter(own.values()) for own in fates]
-    stale = {i for i, row in enumerate(coded) if _is_stale(row, tallies[i], reports)}
+    stale = {i for i, row in enumerate(coded) if _is_stale(row, tallies[i], vocabulary)}
     if len(stale) > max(sum(map(bool, fates)) / 2, 2):  # A sort, so no new name explains a loss.
         stale |= {i for i, tally in enumerate(tallies) if tally.total() > tally[Fate.FOUND]}
-    stale |= _displaced(coded, tallies, [list(fates[index]) for index in stale]) | _unfounded(coded)
+    lost = _by_rarest_word({frozenset(fates[index]) for index in stale})
+    others = (index for index in range(len(coded)) if lost and index not in stale)
+    stale |= {i for i in others if _is_displaced(coded[i], tallies[i], lost)} | _unfounded(coded)
     rows = [
         _set_aside(row, own) if index in stale else _tidied(row, own)
         for index, (row, own) in enumerate(zip(coded, fates, strict=True))
@@ -34,43 +39,50 @@ def without_stale_codes(
     return rows
 
 
-def _fates(row: CodedDream, reports: Reports) -> dict[str, Fate]:
-    """What has become of each phrase of a row's evidence."""
-    phrases = {
-        words: category == CHARACTERS.name
-        and code.symbol[0] in "1357"
-        and code.symbol[2] not in "OES"
-        for category, codes in reversed([*(row.coding.codes if row.coding else {}).items()])
-        for code in codes
-        if (words := code.evidence) and not code.inherited
-    }
-    return reports.fates(row.dream.text, phrases) if phrases else {}
+def _phrases(row: CodedDream) -> dict[str, bool]:
+    """Each phrase of a row's evidence, and whether it stands for one person who may have a name."""
+    if not row.coding:
+        return {}
+    cast = ((code.own_evidence, code.character) for code in row.coding.characters)
+    nameable = {words: _may_have_a_name(who) for words, who in cast}
+    phrases = (code.own_evidence for code in row.coding.items)
+    return {phrase: nameable.get(phrase, False) for phrase in phrases if phrase}
 
 
-def _is_stale(row: CodedDream, tally: Counter[Fate], reports: Reports) -> bool:
+def _may_have_a_name(who: Character) -> bool:
+    """One being, in the form that it began in, and neither a stranger nor known just by a role."""
+    return not who.is_group and who.status != "8" and who.identity not in ("O", "E", "S")
+
+
+def _is_stale(row: CodedDream, tally: Counter[Fate], vocabulary: Callable[[], set[str]]) -> bool:
     """A model's codes must all have their words still. A person may have kept some without."""
     if tally[Fate.GONE] and _is_only_a_models(row):
         return True
     if tally[Fate.FOUND]:
         return bool(tally[Fate.GONE]) and tally.total() > 2 * tally[Fate.FOUND]
-    return bool(tally[Fate.GONE] or (tally[Fate.NAME] and not reports.has_name(row.dream.text)))
+    renamed = tally[Fate.NAME] and Wording(row.dream.text).has_name(vocabulary())
+    return bool(tally[Fate.GONE] or (tally[Fate.NAME] and not renamed))
 
 
-def _displaced(
-    coded: Sequence[CodedDream], tallies: Sequence[Counter[Fate]], lost: Sequence[list[str]]
-) -> set[int]:
+def _by_rarest_word(lost: set[frozenset[str]]) -> _Lost:
+    """So that a report is tried only with the evidence that it might hold."""
+    worded = {own: {word.lower() for word in words_of(" ".join(own))} for own in lost}
+    counts, index = Counter(word for words in worded.values() for word in words), defaultdict(list)
+    for phrases, words in worded.items():
+        index[min(words, key=counts.__getitem__)].append((words, phrases))
+    return index
+
+
+def _is_displaced(row: CodedDream, tally: Counter[Fate], lost: _Lost) -> bool:
     """A row with little evidence fits most reports. A sort shows in its having a stale row's."""
-    found = set()
-    for index, row in enumerate(coded if lost else ()):
-        own = tallies[index][Fate.FOUND]
-        tested = tallies[index] or not (row.coding and row.coding.characters)
-        # A person's row needs a loss of its own, or it would count again once the others are coded.
-        open_to_doubt = _is_only_a_models(row) or (tallies[index][Fate.NAME] and not own)
-        if own <= _FEW_PHRASES and tested and open_to_doubt:
-            has = Wording(row.dream.text).has
-            if any(len(phrases) > own and all(map(has, phrases)) for phrases in lost):
-                found.add(index)
-    return found
+    own, tested = tally[Fate.FOUND], tally or not (row.coding and row.coding.characters)
+    # A person's row needs a loss of its own, or it would count again once the others are coded.
+    open_to_doubt = _is_only_a_models(row) or (tally[Fate.NAME] and not own)
+    if own > _FEW_PHRASES or not (tested and open_to_doubt):
+        return False
+    has, present = Wording(row.dream.text).has, {word.lower() for word in words_of(row.dream.text)}
+    fitting = (phrases for w in present for words, phrases in lost.get(w, ()) if words <= present)
+    return any(len(phrases) > own and all(map(has, phrases)) for phrases in fitting)
 
 
 def _is_only_a_models(row: CodedDream) -> bool:
@@ -92,19 +104,14 @@ def _tidied(row: CodedDream, fates: dict[str, Fate]) -> CodedDream:
     """A person's own wording of the evidence stays, unless it is a name."""
     erased = {Fate.NAME, Fate.MENDED, Fate.GONE} if row.began_with_a_model else {Fate.NAME}
 
-    def is_untidy(code: Code) -> bool:
-        words, start = code.evidence or "", code.start
-        return fates.get(words) in erased or not (
-            start is None or row.dream.text.startswith(words, start)
-        )
-
     def tidied(code: Code) -> Code:
-        if fates.get(code.evidence or "") in erased:
+        words, start = code.evidence or "", code.start
+        if fates.get(words) in erased:
             return replace(code, evidence=None, start=None, erased=True)
-        return replace(code, start=None) if is_untidy(code) else code
+        moved = start is not None and not row.dream.text.startswith(words, start)
+        return replace(code, start=None) if moved else code
 
-    untidy = row.coding and any(map(is_untidy, row.coding.items))
-    return replace(row, coding=row.coding.mapped(tidied)) if row.coding and untidy else row
+    return replace(row, coding=row.coding.mapped(tidied)) if row.coding and fates else row
 
 
 def _unfounded(coded: Sequence[CodedDream]) -> set[int]:

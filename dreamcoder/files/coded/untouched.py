@@ -10,7 +10,7 @@ from dreamcoder.scheme.categories import CATEGORIES, EVENTS, OPTIONAL
 from dreamcoder.scheme.notation import says_none
 
 #: Each is in over a fifth of the norms' dreams, so 20 lack it under once in a hundred times.
-_COMMON = {"characters", "emotions", "aggression", "friendliness", "misfortune", "body_parts"}
+_COMMON = set("characters emotions aggression friendliness misfortune settings body_parts".split())
 _ENOUGH_FOR_COMMON, _ENOUGH_FOR_RARE = 20, 100
 _MODEL_WITHOUT_EVENTS = "dreamcoder-hvdc "
 
@@ -20,11 +20,9 @@ def without_untouched(name: str, coded: Sequence[CodedDream]) -> list[CodedDream
     for group, kinds in untouched(coded):
         dropped |= kinds
         for index in group:
-            if coding := rows[index].coding:
+            if coding := (row := rows[index]).coding:
                 kept = {key: codes for key, codes in coding.codes.items() if key not in kinds}
-                rows[index] = replace(
-                    rows[index], coding=replace(coding, codes=kept) if kept else None
-                )
+                rows[index] = replace(row, coding=replace(coding, codes=kept) if kept else None)
     if dropped:
         labels = ", ".join(c.label for key, c in CATEGORIES.items() if key in dropped)
         log.info(
@@ -48,23 +46,19 @@ def untouched(coded: Sequence[CodedDream]) -> Iterator[tuple[list[int], set[str]
         if model and len(groups) == 1 and not model.startswith(_MODEL_WITHOUT_EVENTS):
             continue
         rows = [coded[index] for index in group]
-        sizes = {kind: _empty_cells(rows, kind) for kind in CATEGORIES}
-        empty = {kind for kind, size in sizes.items() if size}
+        empty = {kind: size for kind in CATEGORIES if (size := _empty_cells(rows, kind))}
+        has_events = any(_empty_cells(rows, kind) is None for kind in EVENTS if kind not in empty)
         # Every dream has a setting or NS, and hardly any is without an optional category.
-        if all(size is not None for kind, size in sizes.items() if kind in EVENTS) and (
-            empty >= EVENTS.keys() - OPTIONAL
-        ):
-            kinds = empty & EVENTS.keys()
-        elif model:
-            kinds = set(OPTIONAL) if empty.issuperset(OPTIONAL) else set()
-        else:
-            kinds = empty.intersection(OPTIONAL)
+        kinds = empty.keys() & OPTIONAL
+        if not has_events and empty.keys() >= EVENTS.keys() - OPTIONAL:
+            kinds = empty.keys() & EVENTS.keys()
+        elif model and len(kinds) < len(OPTIONAL):
+            continue
         if not model:
-            many = {kind for kind in empty if (sizes[kind] or 0) >= _ENOUGH_FOR_COMMON}
+            many = {kind for kind, size in empty.items() if size >= _ENOUGH_FOR_COMMON}
             # Whoever passed over a common kind of event will have passed over the rare ones.
-            sure = many & {*_COMMON, "settings"}
-            kinds |= many if sure & EVENTS.keys() else sure
-            kinds |= {kind for kind in many if (sizes[kind] or 0) >= _ENOUGH_FOR_RARE}
+            kinds |= many if many & _COMMON & EVENTS.keys() else many & _COMMON
+            kinds |= {kind for kind, size in empty.items() if size >= _ENOUGH_FOR_RARE}
         if kinds:
             yield group, kinds
 

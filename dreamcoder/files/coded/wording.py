@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
 from enum import Enum, auto
 from functools import cached_property
@@ -23,7 +23,7 @@ class Fate(Enum):
     GONE = auto()
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
@@ -48,7 +48,7 @@ class Wording:
 
     @cached_property
     def _typed(self) -> list[str]:
-        return _words(self._text)
+        return words_of(self._text)
 
     @cached_property
     def _line(self) -> str:
@@ -59,21 +59,33 @@ class Wording:
         end = start + len(phrase)
         if start >= 0 and not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
             return True
-        words = _words(phrase)
+        words = words_of(phrase)
         if len(words) == 1 and words[0].istitle():  # "Will" is not in "we will".
             return words[0] in self._typed or words[0].upper() in self._typed
         return not words or f" {' '.join(words).lower()} " in self._line
 
-    def explain(self, phrase: str, *, of_one_person: bool, try_typos: bool) -> Fate:
+    def fates(self, phrases: Mapping[str, bool]) -> dict[str, Fate]:
+        """`phrases` says of each whether it stands for one person who may have a name."""
+        missing = [phrase for phrase in phrases if not self.has(phrase)]
+        few = len(missing) < max(_MANY_PHRASES, len(phrases) / 2)
+        explained = {p: self._explain(p, of_one_person=phrases[p], try_typos=few) for p in missing}
+        return dict.fromkeys(phrases, Fate.FOUND) | explained
+
+    def has_name(self, vocabulary: Collection[str]) -> bool:
+        """Whether it has a placeholder, or a word that `vocabulary` has only with its capital."""
+        capitals = (w.lower() for w in self._typed if w[0].isupper() and w not in ("I", "A"))
+        return bool(_PLACEHOLDER.search(self._text)) or any(w not in vocabulary for w in capitals)
+
+    def _explain(self, phrase: str, *, of_one_person: bool, try_typos: bool) -> Fate:
         """Why a phrase is missing. A name that was typed small shows by standing for a person."""
-        words, present = _words(phrase), self._line.split()
+        words, present = words_of(phrase), self._line.split()
         missing = [word for word in words if not self.has(word) and word != "s"]
         capitals = list(filter(_is_capitalised, missing))
         if capitals and (capitals == missing or capitals != words[:1]):
             return Fate.NAME
         if try_typos and (
             (len(words) > 1 and "".join(words).lower() in "".join(present))
-            or all(self._is_mended(word.lower(), present) for word in missing)
+            or all(_is_mended(word.lower(), present) for word in missing)
         ):
             return Fate.MENDED
         # One word alone, or the last after "my friend". In "my friend" it is not a name.
@@ -81,34 +93,7 @@ class Wording:
         named = of_one_person and missing == bare[-1:] and len(bare) != 2
         return Fate.NAME if named else Fate.GONE
 
-    def _is_mended(self, word: str, present: list[str]) -> bool:
-        joined = map("".join, pairwise(present))
-        return word in joined or any(_is_typo(word, other) for other in present)
 
-
-class Reports:
-    """The reports of one table."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-
-    @cached_property
-    def _vocabulary(self) -> set[str]:
-        return {word for text in self._texts for word in _words(text)}
-
-    def fates(self, text: str, phrases: Mapping[str, bool]) -> dict[str, Fate]:
-        """`phrases` says of each whether it stands for one person who may have a name."""
-        wording = Wording(text)
-        missing = [phrase for phrase in phrases if not wording.has(phrase)]
-        few = len(missing) < max(_MANY_PHRASES, len(phrases) / 2)
-        return dict.fromkeys(phrases, Fate.FOUND) | {
-            phrase: wording.explain(phrase, of_one_person=phrases[phrase], try_typos=few)
-            for phrase in missing
-        }
-
-    def has_name(self, text: str) -> bool:
-        """Whether a report has a placeholder, or a word that no report has without its capital."""
-        capitals = (word for word in _words(text) if word[0].isupper() and word not in ("I", "A"))
-        return bool(_PLACEHOLDER.search(text)) or any(
-            word.lower() not in self._vocabulary for word in capitals
-        )
+def _is_mended(word: str, present: list[str]) -> bool:
+    joined = map("".join, pairwise(present))
+    return word in joined or any(_is_typo(word, other) for other in present)
