@@ -74,10 +74,12 @@ def record_errors(model: ModelFolder, report: Report, pairs: Sequence[Pair]) -> 
 
     series = {name: _errors(part) for name, part in report.series.items()}
     errors: dict[str, PooledError] = {}
-    for key, error in _errors(report).items():
+    for key, e in _errors(report).items():
         dreams = (report.indicators | report.further_measures)[key].dreams
         each = {name: own[key] for name, own in series.items() if key in own}
-        errors[key] = PooledError(**error, dreams=dreams, series=each)
+        errors[key] = PooledError(
+            h=e["h"], low=e["low"], high=e["high"], dreams=dreams, series=each
+        )
     in_full = [pair for pair in pairs if pair.gold.scheme == pair.predicted.scheme == FULL]
     strict = {name: f"{name}_strict" for name in MAIN if f"{name}_strict" in METRICS}
     old, scores = model.manifest, f1(MAIN, pairs, MERGED)
