@@ -83,6 +83,9 @@ def test_names_of_the_dreamer(table, name):
         {"kid": "Ann Tom Ann Tom", "age": "8 11 8 11"},
         {"case_id": "1 1 2 2"},
         {"nick": "owl fox owl elk", "Gender": "F M F M"},
+        {"Interviewee": "Ann Tom Ann Tom"},
+        {"Q3": "Ann Tom Ann Tom"},
+        {"Nr": "101 102 101 102", "day": "1 1 2 2"},
         {"id": "1 2 3 3", "x": "a b c d"},
     ],
 )
@@ -102,6 +105,10 @@ def test_a_column_that_could_be_the_dreamer_stops_the_run(table, columns):
         {"Subject": "Old_mill A_ladder The_fox Wet_shoes"},
         {"number": "0 0 2 0", "percentage": "10 12 9 10", "stage_age": "_ _ _ _"},
         {"id": "5% 7% 9% 1%", "n": "1.5 2.25 0 3"},
+        {"Age at first lucid dream": "9 9 12 8", "Q2": "Male Male Female Female"},
+        {"mood": "Happy Sad Happy Sad", "condition": "Drug Drug Placebo Placebo"},
+        {"night": "1 1 2 2", "mood": "Happy Sad Happy Sad", "Weather": "Sun Sun Rain Rain"},
+        {"token": "R-1ab R-1cd R-2ef R-3gh", "sleep": "7h30 7h45 8h30 8h10"},
         {"mother_age": "15 15 15 15", "average": "9 8 7 6"},
     ],
 )
@@ -124,13 +131,50 @@ def test_a_report_without_its_dreamer_stops_the_run(table):
     assert table({"dreamer": "ann tom ann _"}, series_column="dreamer")[-1].series == ""
 
 
+def test_a_frame_saved_with_its_index(tmp_path):
+    pd.DataFrame({"text": REPORTS}).to_csv(tmp_path / "d.csv")
+    assert [dream.text for dream in read(tmp_path / "d.csv")] == REPORTS
+
+
 def test_whole_numbers_as_pandas_writes_them(table):
     assert shown(table({"record_id": "1.0 1.0 2.0 2.0"}), "series") == "1 1 2 2"
 
 
-def test_choice_codes_are_no_ages(table):
+@pytest.mark.parametrize(
+    "columns", [{"age": "1 2 4 2"}, {"age": "3 19 24 30"}, {"age_group": "11 12 13 14"}]
+)
+def test_choice_codes_are_no_ages(table, columns):
     with pytest.raises(DreamcoderError, match="choice codes"):
-        table({"age": "1 2 4 2"})
+        table(columns)
+    assert table(columns, age_column=next(iter(columns)))[0].age == "child"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "series"),
+    [
+        (
+            "Filename",
+            "sub01-n1.txt sub01-n2.txt sub02-n3.txt sub02-n4.txt",
+            "sub01 sub01 sub02 sub02",
+        ),
+        ("ID", "S1N1 S2N1 S1N2 S2N2", "S1 S2 S1 S2"),
+        ("Dream ID", "lab-ann-1 lab-ann-2 lab-tom-1 lab-tom-2", "lab-ann lab-ann lab-tom lab-tom"),
+    ],
+)
+def test_a_dreamer_inside_a_longer_name(table, name, cells, series):
+    with pytest.raises(DreamcoderError, match=f"--series-column 'start of {name}'"):
+        table({name: cells})
+    assert shown(table({name: cells}, series_column=f"start of {name}"), "series") == series
+
+
+@pytest.mark.parametrize("first", ["Falling again", "Teeth", "Bad dream"])
+def test_a_short_first_report_is_not_taken_for_a_header(tmp_path, first):
+    path = write_csv(tmp_path / "d.csv", [[text] for text in (first, *REPORTS)])
+    with pytest.raises(DreamcoderError, match="could be the first report"):
+        read(path)
+    assert len(read(path, text_column=first)) == len(REPORTS)
+    with pytest.raises(DreamcoderError, match="has no header"):
+        read(write_csv(path, [["ann", text] for text in (first, *REPORTS)]))
 
 
 def test_columns_named_on_the_command_line(run):

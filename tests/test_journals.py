@@ -191,12 +191,13 @@ def test_the_dreamers_of_one_journal_are_not_pooled(journal):
     assert journal(text, series_column="name")[-1].series == "Tom"
 
 
-def test_the_dreamers_of_one_folder_are_not_pooled(tmp_path):
+@pytest.mark.parametrize("lab", ["", "lab_"])
+def test_the_dreamers_of_one_folder_are_not_pooled(tmp_path, lab):
     for name in "p1_night1", "p1_night2", "p2_night1":
-        (tmp_path / f"{name}.txt").write_text(f"{name[1]} dogs came. {name[-1]} left.")
-    with pytest.raises(DreamcoderError, match=r"p1, p2.*--series-column name"):
+        (tmp_path / f"{lab}{name}.txt").write_text(f"{name[1]} dogs came. {name[-1]} left.")
+    with pytest.raises(DreamcoderError, match=r"p1, .*p2.*--series-column name"):
         read(tmp_path)
-    assert [d.series for d in read(tmp_path, series_column="name")] == ["p1", "p1", "p2"]
+    assert [d.series[-2:] for d in read(tmp_path, series_column="name")] == ["p1", "p1", "p2"]
 
 
 def test_a_start_that_is_left_inside_a_report_is_pointed_out(journal):
@@ -228,6 +229,7 @@ def test_reports_with_no_mark_between_them_need_a_choice(journal, gap, options):
     assert texts(journal(text, **options)) == reports
     assert texts(journal(text, entry_start="none")) == [text]
     assert len(journal(gap.join([SNOW, "Then it rained.", "She left."]))) == 1
+    assert len(journal(gap.join([SHORT, "My aunt sat on the staircase.", CAFE]))) == 1
 
 
 @pytest.mark.parametrize("style", ["Heading 2", "bold", "List Number", "table"])

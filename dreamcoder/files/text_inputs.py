@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.formats.plain_text import DATE, split_front_matter
+from dreamcoder.files.formats.plain_text import split_front_matter
 from dreamcoder.files.formats.source import STDIN, name_of, read_text, readable, stem_of
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.formats.word import read_docx
@@ -16,7 +16,7 @@ from dreamcoder.files.layout.dream_rows import rows_as_dreams
 from dreamcoder.files.layout.entry_starts import find_entries
 from dreamcoder.files.layout.journal import check_one_report, entry_rows
 from dreamcoder.files.layout.journal_lines import ID, Sort, read_line
-from dreamcoder.files.layout.names import with_role
+from dreamcoder.files.layout.names import name_starts, with_role
 from dreamcoder.files.layout.tables import TEXT, is_table, text_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.messages import filtered, listing, log
@@ -113,11 +113,10 @@ def _journal(
 
 def _named_after_files(files: Mapping[str, list[dict[str, str]]]) -> list[dict[str, str]]:
     """Ids from the files' names. ann_2.txt and tom_1.txt, or two journals, may be by two people."""
-    names = {}
+    names = dict(zip(files, name_starts(list(files)), strict=True))
     for stem, rows in files.items():
-        prefix = re.match(r"(?:[^\W\d_]+\d*|\d{1,3})(?=[-_ ].*\d)", stem)
-        names[stem] = prefix[0] if prefix else stem if rows[1:] else ""
-        names[stem] = "" if DATE.match(stem) or stem.isdecimal() else names[stem]
+        if rows[1:] and not re.search(r"\d", stem):
+            names[stem] = stem
         for number, row in enumerate(rows, 1):
             row[ID] = f"{stem}-{row.get(ID, number)}" if rows[1:] else stem
     several = 1 < len(set(names.values())) < sum(map(len, files.values()))

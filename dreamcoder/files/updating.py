@@ -16,8 +16,7 @@ from dreamcoder.files.formats.excel_writer import Sheet, as_workbook
 from dreamcoder.files.formats.table import Table, cell_text, is_blank
 from dreamcoder.files.layout.columns import CONTRACT, carried_names, named
 from dreamcoder.files.layout.names import normal
-from dreamcoder.files.layout.sheets import RECORD_SHEET
-from dreamcoder.files.layout.tables import EXCEL, read_table
+from dreamcoder.files.layout.tables import EXCEL, RECORD_SHEET, read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically, check_output
 from dreamcoder.files.own_sheets import REBUILT, derived_titles, titles_for

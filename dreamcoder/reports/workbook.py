@@ -13,7 +13,7 @@ from dreamcoder.files.coded.code_columns import record_names
 from dreamcoder.files.coded.coded_table import checksum, table_header, table_rows
 from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, EVIDENCE
 from dreamcoder.files.formats.excel_writer import Sheet, shows_whole, write_workbook
-from dreamcoder.files.layout.sheets import RECORD_SHEET
+from dreamcoder.files.layout.tables import RECORD_SHEET
 from dreamcoder.files.limits import EXCEL_ROWS
 from dreamcoder.files.own_sheets import (
     ABOUT,

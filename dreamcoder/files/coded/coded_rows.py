@@ -32,7 +32,7 @@ def table_coded(
     else:
         text = _reports_if_any(table, record)
     used = list(record.values())
-    dreams = table_dreams(table, stem, options, text=text, record=used, tell_age=need_text)
+    dreams = table_dreams(table, stem, options, text=text, record=used, coding=need_text)
     default = codes.MERGED if columns.is_released_corpus(table) else codes.FULL
     reader = RowReader(table, record, options.input_scheme or default, options.empty_rows == "none")
     places = {role: table.header.index(name) for role, name in record.items()}

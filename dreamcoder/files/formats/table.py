@@ -73,6 +73,10 @@ class Table:
         whole = all(re.fullmatch(r"(?:\d+\.0+)?", cell) for cell in cells)
         return [cell.partition(".")[0] for cell in cells] if whole else cells
 
+    def add_column(self, name: str, cells: Sequence[object]) -> None:
+        self.header.append(name)
+        self.rows = [(n, [*own, cell]) for (n, own), cell in zip(self.rows, cells, strict=True)]
+
     def place_in(self, sheet: str, hidden: Collection[int]) -> None:
         self.sheet = sheet
         self.hidden = [n for n, p in zip(self.header, self.places, strict=True) if p in hidden]

@@ -13,8 +13,7 @@ _BY_YEAR = dict(enumerate([None] + ["child"] * 12 + ["teenager"] * 5 + ["adult"]
 
 def age_group(value: str, per_year: int = 1) -> str | None:
     """Up to 12 is a child and up to 17 a teenager. None if `value` names no single group."""
-    value = value.strip().lower()
-    if not (match := _YEARS.fullmatch(value)):
+    if not (match := _YEARS.fullmatch(value := value.strip().lower())):
         return next((group for group, said in _GROUPS.items() if re.fullmatch(said, value)), None)
     groups = {_BY_YEAR.get(int(age) // per_year) for age in match.groups() if age}
     return groups.pop() if len(groups) == 1 else None

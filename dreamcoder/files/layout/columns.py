@@ -7,7 +7,7 @@ from statistics import mean
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table, cell_text
-from dreamcoder.files.layout.header import names_content
+from dreamcoder.files.layout.header import PLAIN_NAME, names_content
 from dreamcoder.files.layout.names import find_name, has_role, normal, rank, with_role, words
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.messages import listing
@@ -28,10 +28,8 @@ _SAMPLE, _DOMINANCE = 200, 3
 def named(table: Table, wanted: str, option: str) -> str:
     """The column that the user named with `option`."""
     if (name := find_name(table.header, wanted)) is None:
-        raise DreamcoderError(
-            f"{table.name} has no column '{wanted}' for {option}. "
-            f"Its columns are: {listing(table.header, 30)}."
-        )
+        known = f"Its columns are: {listing(table.header, 30)}"
+        raise DreamcoderError(f"{table.name} has no column '{wanted}' for {option}. {known}.")
     return name
 
 
@@ -113,6 +111,10 @@ def text_candidates(table: Table, ignore: list[str | None]) -> list[str]:
 
 def text_column(table: Table, given: str | None, ignore: list[str | None]) -> str:
     found = [named(table, given, "--text-column")] if given else text_candidates(table, ignore)
+    lone = table.header[0] if len(table.places) == 1 and not given else "text"
+    if not (has_role(lone, "text") or "_" in lone or PLAIN_NAME.fullmatch(words(lone))):
+        advice = f'Add --text-column "{lone}" if it is a header, or else a first row that says text'
+        raise DreamcoderError(f"{table.name}: '{lone}' could be the first report. {advice}.")
     if len(found) == 1:
         return found[0]
     problem = "the reports could be in" if found else "no column holds reports. Its columns are"

@@ -1,5 +1,6 @@
 """The rows of a table as dreams."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -22,21 +23,15 @@ def rows_as_dreams(table: Table, stem: str, options: ReadOptions) -> list[Dream]
         series, ident = dreamers.series_and_id(table, options, nights[0], nights)
         table, series = table.stacked(nights), options.series_column or series or ident
         options = replace(options, series_column=series or STACKED[0], id_column=STACKED[1])
-        return table_dreams(table, stem, options, text=table.header[-1], record=[])
+        return table_dreams(table, stem, options, table.header[-1], record=[], coding=True)
     text = columns.text_column(table, options.text_column, []) if table.rows else None
-    return table_dreams(table, stem, options, text=text, record=[])
+    return table_dreams(table, stem, options, text, record=[], coding=True)
 
 
 def table_dreams(
-    table: Table,
-    stem: str,
-    options: ReadOptions,
-    *,
-    text: str | None,
-    record: list[str],
-    tell_age: bool = True,
+    table: Table, stem: str, options: ReadOptions, text: str | None, record: list[str], coding: bool
 ) -> list[Dream]:
-    """A dream for each row. `record` names the columns that hold codes, which aren't carried."""
+    """A dream for each row. `record` has the columns of codes. Ages matter only for `coding`."""
     if not (count := len(table.rows)):
         raise DreamcoderError(f"{table.name} has a header but no rows. Check that it was saved.")
     series, ident = dreamers.series_and_id(table, options, text, record)
@@ -55,7 +50,7 @@ def table_dreams(
             pairs = zip(table.column(name), _for_all(table.texts(name), owners), strict=True)
             new = carried[name] if has_role(name, role) else f"dreamer_{role}"
             cells[new] = [own if cell_text(own).strip() else said or own for own, said in pairs]
-    ages = _ages(table, options, owners, coding=tell_age)
+    ages = _ages(table, options, owners, coding)
     table.tell()
     hidden = frozenset(carried[name] for name in table.hidden if name in carried)
     dream = partial(Dream, numbered=not ident, named_after_file=not series, hidden=hidden)
@@ -81,17 +76,18 @@ def _ages(table: Table, options: ReadOptions, owners: list[str] | None, coding: 
     if not found:
         return [options.dreamer_age or "adult"] * len(table.rows)
     cells, place = table.texts(found[0]), f"{table.name}, column '{found[0]}'"
-    per_year = 12 if "month" in normal(table.labels.get(found[0], found[0])) else 1
+    called = normal(found[0] + table.labels.get(found[0], ""))
+    per_year = 12 if "month" in called else 1
     groups = {cell: age_group(cell, per_year) or "" for cell in cells}
     if asked and (bad := next((cell for cell in groups if cell and not groups[cell]), None)):
-        raise DreamcoderError(
-            f"{place}, row {table.rows[cells.index(bad)][0]}: '{bad[:30]}' is not an age. "
-            "Type the years, or adult, teenager or child."
-        )
+        problem = f"{place}, row {table.rows[cells.index(bad)][0]}: '{bad[:30]}' is not an age"
+        raise DreamcoderError(f"{problem}. Type the years, or adult, teenager or child.")
     ages = _for_all([groups[cell] for cell in cells], owners)
-    if coding and not asked and {"1", "2"} & {*groups} and 2 * ages.count("child") > len(ages):
+    # Hardly anyone reports a dream at five, and a bare number is no range of ages.
+    lowest = min((int(cell) for cell in groups if cell.isdecimal() and groups[cell]), default=99)
+    if coding and not asked and lowest < (18 if re.search("group|range", called) else 6):
         raise DreamcoderError(
-            f"{place} holds 1 or 2, so it seems to be a survey's choice codes and not years. "
+            f"{place} holds {lowest}, so it seems to be a survey's choice codes and not years. "
             "Add --dreamer-age adult (or teenager, or child), or name it with --age-column."
         )
     said = {"adult": "an adult", "": "an adult, for want of a clear age,"}

@@ -15,8 +15,11 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.messages import listing
 
 _CODE = re.compile(rf"(?i)(?=.*\d)(?:[a-z][\w-]*|[\da-f-]{{16,}})|\S+@\S+|(?:{names.PERSON}) \d+")
+_FILE = re.compile(r"[^@]{1,80}\.[a-z]\w{1,3}")
+_COMPOUND = re.compile(rf"[^\W\d][\w/\\.-]*|\d+[-_][\w.-]*\d\w*|{_FILE.pattern}")
+_NAME = re.compile(r"[^\W\d]{2,}(?:[ -][A-Z]\w*\.?)?$|\d{3,}$")
 _OTHER_ROLES = names.ROLES.keys() - {"id", "series"}
-_MEASURE = re.compile(r"(?i)-?\d*[.,]\d+|.*%|yes|no|true|false|.{60,}")
+_MEASURE = re.compile(r"(?i)-?\d*[.,]\d+|.*%|yes|no|true|false|(?:fe)?male|n?rem|.{60,}")
 
 
 def series_and_id(
@@ -26,6 +29,8 @@ def series_and_id(
     ident = options.id_column and named(table, options.id_column, "--id-column")
     reports = table.texts(text) if text else [""] * len(table.rows)
     free = [name for name in table.header if name not in (text, ident, *record)]
+    for name in [name for name in table.header if options.series_column == f"start of {name}"]:
+        table.add_column(f"start of {name}", names.name_starts(table.texts(name)))
     corpus = is_released_corpus(table) and not (ident and words(ident) == "id")
     if wanted := options.series_column or (corpus and "id"):
         series = None if wanted == "none" else named(table, wanted, "--series-column")
@@ -61,24 +66,28 @@ def _unnamed_dreamer(table: Table, free: list[str], reports: list[str]) -> str |
     """An id that most reports share with others is the dreamer's. Any other sign is a doubt."""
     marks = [n for n in free if re.search(names.COUNTER, words(n)) or has_role(n, "age", "sex")]
     beside, doubts, worded = {name: table.texts(name) for name in marks}, [], any(reports)
+    each = reports if worded else range(len(reports))  # A report that is there twice counts once.
     for name in free:
-        said = words(table.labels.get(name, name))
+        said, spelt = words(table.labels.get(name, name)), dict[str, str]()
+        cells = [spelt.setdefault(cell.casefold(), cell) for cell in table.texts(name)]
+        if table.header_row and (starts := _people_within(cells)):
+            doubts.append((True, f"start of {name}", listing(starts, 3)))
         if re.search(names.NO_PERSON, said) or has_role(name, *_OTHER_ROLES):
             continue
-        cells = table.texts(name)
-        rows = zip(cells, reports if worded else range(len(cells)), strict=True)
-        sizes = Counter(cell for cell, _ in set(rows) if cell)
+        sizes = Counter(cell for cell, _ in set(zip(cells, each, strict=True)) if cell)
         shared = sum(size for size in sizes.values() if size > 1)
         if len(sizes) < 2 or not shared or any(map(_MEASURE.fullmatch, sizes)):
             continue
+        mostly = 2 * shared > sizes.total()
         in_runs = len(list(groupby(filter(None, cells)))) == len(sizes) and "0" not in sizes
-        is_label = in_runs or not all(map(str.isdecimal, sizes))  # As against a rating.
-        signs = is_label and any(_goes_with(cells, *other) for other in beside.items())
+        is_rating = all(map(str.isdecimal, sizes)) and (not mostly or min(map(len, sizes)) < 3)
+        signs = (in_runs or not is_rating) and any(_goes_with(cells, *o) for o in beside.items())
         plain = re.fullmatch("(?:record |unique |study )?id", said)
-        if plain and (signs or (worded and 2 * shared > sizes.total())):
+        if plain and (signs or (worded and mostly)):
             return name
         hinted = re.search(names.A_PERSON, said) or all(map(_CODE.fullmatch, sizes))
-        if signs or (hinted and (worded or not plain)):
+        unexplained = mostly and re.fullmatch(names.OPEN, said) and all(map(_NAME.match, sizes))
+        if signs or unexplained or (hinted and (worded or not plain)):
             doubts.append((not hinted, name, listing(sorted(sizes), 3)))
     for _, name, examples in sorted(doubts)[:1]:
         raise DreamcoderError(
@@ -87,6 +96,16 @@ def _unnamed_dreamer(table: Table, free: list[str], reports: list[str]) -> str |
             "one person's, or each by another person, add --series-column none."
         )
     return None
+
+
+def _people_within(cells: list[str]) -> list[str]:
+    """The starts that the names of files share, or codes whose ends recur too: `S1_N2`, `S2_N2`."""
+    own = sorted({*cells} - {""})
+    if 2 * len(own) <= len(cells) or not all(map(_COMPOUND.fullmatch, own)):
+        return []
+    starts = Counter(each := names.name_starts(own))
+    recur = len(set(map(str.removeprefix, own, each))) < len(own) or _FILE.fullmatch(own[0])
+    return list(starts) if recur and "" not in starts and 1 < len(starts) < len(own) else []
 
 
 def _goes_with(cells: list[str], name: str, beside: list[str]) -> bool:

@@ -9,8 +9,7 @@ from dreamcoder.files.layout.header import DENIAL, reads_like_a_report
 from dreamcoder.files.layout.journal_lines import ID, WRAPPED, Kind, Line, Sort
 from dreamcoder.files.layout.names import has_role
 
-#: The lines that start an entry, and its others.
-Entry = tuple[list[Line], list[Line]]
+Entry = tuple[list[Line], list[Line]]  # The lines that start it, and its others.
 _ASKS = re.compile(r"[^:]{1,24}:.*\?\s*")
 
 

@@ -11,8 +11,11 @@ from dreamcoder.files.layout.names import ROLES, has_role, normal
 HEADER_SEARCH = 40
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|was|were)\b", re.IGNORECASE)
 _PROMPT = re.compile(r"\?\W*$|\b(?:your|please|describe)\b|^(?:tell|write|what) ", re.IGNORECASE)
-_LABEL = re.compile(
-    r"^(?!an? ).*(?:dream|nightmare|report|text|respon|answer|narrat|descri|_)", re.IGNORECASE
+_NAMING = "dream|report|text|respon|answer|narrat|descri"
+_LABEL = re.compile(rf"(?i)^(?!an? ).*(?:{_NAMING}|nightmare|_)")
+#: The words of a name that no report would be, however short.
+PLAIN_NAME = re.compile(
+    rf"(?:\b(?:my|\w|\d+|(?:{_NAMING}|entr|story|body|diary)\w*)\b ?)+|.*\b(?:your?|what)\b.*"
 )
 DENIAL = re.compile(r"(?i)(?:i )?(?:no|none|nothing|forgot|\w+n.?t)(?:$| (?:dream|rec|rem|mem))")
 _SENTENCE = re.compile(r"\w\W+(?:\w+\W+){2}\w+[.!]|\bI \w+ \w")
@@ -37,7 +40,12 @@ def stray_report(header: Sequence[object], below: Sequence[Row] = ()) -> str | N
         told = len(cell.split()) > 2 + bool(cells[1:]) or cell.endswith((".", "!"))
         told = told and not _PROMPT.search(cell) and not _LABEL.search(cell)
         figures = column and all(map(_FIGURE.fullmatch, [cell, *column]))
-        if figures or (prose and (told or reads_like_a_report(cell) or DENIAL.match(cell))):
+        recurs = cells[1:] and cell in column and not any(filled(row) == cells for row in below)
+        if (
+            figures
+            or recurs
+            or (prose and (told or reads_like_a_report(cell) or DENIAL.match(cell)))
+        ):
             return cell
     return None
 
@@ -50,15 +58,14 @@ def find_header(rows: Sequence[Row]) -> int:
     """The index of the header among rows that aren't empty. Narrow rows above it are a title."""
     top = [filled(row) for row in rows[:HEADER_SEARCH]]
     width = max(map(len, top))
-    wide = (len(cells) > width / 2 or (cells[1:] and names_content(cells)) for cells in top)
+    corner = width == 2 and is_blank(rows[0][1][0]) and not rows[0][1][2:]  # An unnamed index.
+    wide = (len(own) > width / 2 or ((own[1:] or corner) and names_content(own)) for own in top)
     first = next(index for index, is_wide in enumerate(wide) if is_wide)
-    if names_content(top[first]) and len(top[first]) == width:
-        return first
     # A title of two cells, or group labels over the real names, can be wide enough to mislead.
     for index, cells in enumerate(top[first : first + 8], first):
         if any(map(reads_like_a_report, cells)) and not names_content(cells):
             break
-        wider = len(cells) > len(top[first]) or (width == 1 and index > first)
+        wider = len(cells) > len(top[first]) or (width == 1 and not names_content(top[first]))
         labels = not any(cell.replace(".", "").isdigit() for cell in cells)
         if wider and labels and names_content(cells):
             return index

@@ -1,6 +1,7 @@
 """A journal's entries as rows. Every word ends in a report, in a column or is passed over."""
 
 import re
+from itertools import pairwise
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats.table import Table
@@ -10,7 +11,9 @@ from dreamcoder.files.layout.names import has_role, with_role
 from dreamcoder.messages import listing
 from dreamcoder.text.dialogue import telling
 
-_GOES_ON = re.compile(r"(?i)\W*(?:then|later|next|suddenly|after|and|but|so|he|she|they|it)\b")
+_THE = re.compile(r"(?i)\bthe( \w{4,})")
+_JOINS = "then|later|next|suddenly|finally|eventually|after|and|but|so|he|she|they|it|this|that"
+_GOES_ON = re.compile(rf"(?i)\W*(?:{_JOINS}|(?:when )?i woke)\b")
 
 
 def _cells(head: list[Line], body: list[Line], table: Table) -> dict[str, str]:
@@ -81,10 +84,10 @@ def check_one_report(text: str, table: Table) -> None:
     if not parts[1:] and not re.search(r"[^.!\s] *\n", text):
         parts, option = text.split("\n"), "--entry-start ^"
     advice = f"To read it as {len(parts):,} reports, add {option}"
-    afresh = 4 * len(list(filter(_GOES_ON.match, parts))) < len(parts)
-    if parts[2:] and afresh and telling(text) == text:
-        raise DreamcoderError(
-            f"{table.name} has no date, number or heading to start its reports. "
-            f"{advice}; as one, add --entry-start none."
-        )
+    # A part goes on if it opens with a joining word, or with "the" something of the part before.
+    known = (any(noun in a for noun in _THE.findall(b[:80])) for a, b in pairwise(parts))
+    links = sum(map(any, zip(known, map(_GOES_ON.match, parts[1:]), strict=True)))
+    if parts[2:] and 4 * links < len(parts) and telling(text) == text:
+        problem = f"{table.name} has no date, number or heading to start its reports"
+        raise DreamcoderError(f"{problem}. {advice}; as one, add --entry-start none.")
     table.notes += [f"read as one report. {advice}."] if parts[1:] else []

@@ -61,10 +61,7 @@ def _is_title(text: str) -> bool:
 
 
 def read_line(typed: str, start: re.Pattern[str] | None) -> Line:
-    """The first that fits: the user's `start`, a rule, a date, a field, a number, a banner, text.
-
-    Beside the user's own pattern, no date, number or banner counts.
-    """
+    """`start` is the user's own pattern, beside which no date, number or banner counts."""
     lead, bare, marked = without_markup(text := typed.strip())
     date, short = DATE.search(bare[:100]), marked or _is_title(bare)
     dated = {"date": date[0]} if date else {}

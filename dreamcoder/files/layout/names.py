@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from math import inf
 
+from dreamcoder.files.formats.plain_text import DATE
 from dreamcoder.scheme.categories import EVENTS
 
 _DREAMER = "dreamer|participant|subject|respondent|subj|sub|user|author|ppt?|vp|person"
@@ -16,6 +17,7 @@ _REPORT = "text|report|narrative|content|description|transcript"
 OTHERS = "characters?|parent|mother|father|partner|coder|rater|interviewer|experimenter|researcher"
 _ANY, _OWN = r"(?:\w+ )*", rf"(?!.*\b(?:{OTHERS})\b)(?:\w+ )*"
 _WHEN = r"(?:[a-z] )?\d+|baseline|bl|pre"
+_NOW = rf"at (?:the )?(?:{_WHEN}|(?:time|test|enrol|consent|visit|study|dream|last).*)"
 _CODES = "(?:interactions?)?(?:codes?|coding)?"
 
 #: For each role, patterns of a name's words (for codes, of its letters), the surest first.
@@ -38,7 +40,8 @@ ROLES = {
         rf"(?!.*\b(?:{PERSON}|{OTHERS}|your)\b){_ANY}id",
     ],
     "age": ["dreamer age", f"age|{_OWN}how old are you.*",
-            f"{_OWN}age(?: (?:group|range|in|years|yrs|months|of dreamer|at .*|{_WHEN}))*"],
+            f"(?!.*(?:first|onset)){_OWN}age"
+            f"(?: (?:group|range|in|years|yrs|months|of dreamer|{_NOW}|{_WHEN}))*"],
     "sex": ["dreamer sex", "sex", "gender", f"(?!dream |had ){_OWN}(?:sex|gender|male or female)"
             f"(?: (?:{_WHEN})| are you|.* birth| id.*)?"],
     "remarks": [".*(?:notes?|comments?|remarks?|interpretation|analysis|associations)"],
@@ -53,10 +56,13 @@ OF_THE_DREAMER = "series", "age", "sex"
 _OCCASION = "dream|report|entry|night|day|week|wave|session|trial|awakening|instance"
 #: Names that may be a count of a dreamer's reports, may be the dreamer, and can't be.
 COUNTER = rf"\b(?:{_OCCASION}|{NUMBER})\b"
-A_PERSON = rf"\b(?:{PERSON}|{KEY}|{NAME}|owner|poster|account|e ?mail.*)$|^who\b|nickn"
-NO_PERSON = rf"\b(?:{_OCCASION}|{OTHERS}|file|event|date|time\w*|stage|group|condition)(?: \w+)?$"
+A_PERSON = rf"\b(?:{PERSON}|{KEY}|{NAME}|case|owner|poster|account|e ?mail.*)$|^who\b|nickn"
+_STATE = r"file|event|date|time\w*|stage|group|condition|mood|emotion|type|place|location|weather"
+NO_PERSON = rf"^(?!.*\byour (?:\w+ ){{3}}).*\b(?:{_OCCASION}|{OTHERS}|{_STATE})(?: \w+)?$"
 _KNOWN = f"{PERSON}|{NUMBER}|{KEY}|{NAME}|{_REPORT}|dream|series|study|unique|response|record|entry"
 _KNOWN += "|case|file|demo|pid|age|sex|gender|group|years|in|of|the"
+#: Names that say nothing (`Q3`, a journal's heading), or are formed as words for people are.
+OPEN = r"(?:\w{1,3}|question|field|column|unnamed)(?: \d+)+|\w?|source|heading|.*(?:ee|ant|er| by)"
 _PART = re.compile("|".join(sorted(_KNOWN.split("|"), key=len, reverse=True)))
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
@@ -92,7 +98,15 @@ def has_role(name: str, *roles: str) -> bool:
 
 def find_name(names: list[str], wanted: str) -> str | None:
     """The name that a user means: the same, else the same but for case and punctuation."""
-    if wanted in names:
-        return wanted
     close = [name for name in names if normal(name) == normal(wanted)]
-    return close[0] if len(close) == 1 else None
+    return wanted if wanted in names else close[0] if len(close) == 1 else None
+
+
+def name_starts(names: list[str]) -> list[str]:
+    """`sub01` of `sub01_n1.txt`: numbered names up to where they first differ, or to a date."""
+    turned = (re.sub(r"^([\d-]{8,10})[_ ]([^\W\d_]\w+)$", r"\2_\1", name) for name in names)
+    cut = [re.split(r"(?<!\d)(?:19|20)\d\d", DATE.split(name)[0])[0] for name in turned]
+    parts = [re.findall(r"[\W_]*(?:[^\W\d_]{0,2}\d+(?:-?[a-z]$)?|[^\W\d_]+)", c) for c in cut]
+    parts = [own if re.search(r"\d", name) else [] for own, name in zip(parts, names, strict=True)]
+    differ = [len({*each}) > 1 for each in zip(*filter(None, parts), strict=False)]
+    return ["".join(own[: [*differ, True].index(True) + 1]) for own in parts]

@@ -1,4 +1,4 @@
-"""The table in a file of any format. Text is parted by whichever separator gives it a header."""
+"""The table in a file of any format: on the right sheet, or parted by the right separator."""
 
 import re
 from collections.abc import Callable
@@ -8,16 +8,19 @@ from pathlib import Path
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.formats import delimited
 from dreamcoder.files.formats.delimited import NO_SEPARATOR, split_rows
+from dreamcoder.files.formats.excel_reader import open_workbook, read_grid
 from dreamcoder.files.formats.jsonl import JSON_START, read_json
 from dreamcoder.files.formats.source import name_of, opening, read_text
 from dreamcoder.files.formats.spss import read_sav
 from dreamcoder.files.formats.table import Row, Table, cell_text
-from dreamcoder.files.layout.columns import holds_reports
+from dreamcoder.files.layout.columns import holds_reports, is_coded_table
 from dreamcoder.files.layout.header import HEADER_SEARCH, build_table, find_header, stray_report
-from dreamcoder.files.layout.names import ROLES, has_role, normal
-from dreamcoder.files.layout.sheets import read_sheet
+from dreamcoder.files.layout.names import ROLES, find_name, has_role, normal
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.own_sheets import is_derived
+from dreamcoder.messages import listing
 
+RECORD_SHEET = "Dreams"
 EXCEL = (".xlsx", ".xlsm")
 SPSS = (".sav", ".zsav")
 TEXT = (".txt", ".text", ".md", ".markdown", "")
@@ -32,7 +35,7 @@ def read_table(
     suffix = path.suffix.lower()
     with opening(path):
         if suffix in EXCEL:
-            return read_sheet(path, options.sheet, lambda t: promise(t, options) if t.rows else 0)
+            return _read_sheet(path, options.sheet, lambda t: promise(t, options) if t.rows else 0)
         if suffix in SPSS:
             return read_sav(path)
         if suffix not in (".csv", ".tsv", ".tab", *_JSON, *TEXT):
@@ -42,6 +45,40 @@ def read_table(
             )
         text = read_text(path, options.encoding)
     return read_json(text, name_of(path)) if suffix in _JSON else text_table(text, name_of(path))
+
+
+def _read_sheet(path: Path, wanted: str | None, promise: Callable[[Table], int]) -> Table:
+    """The sheet that is named, else `Dreams`, else the one that `promise` rates highest."""
+    tables, failures = list[Table](), []
+    with open_workbook(path) as book:
+        first = find_name(titles := [s.title for s in book.worksheets], wanted or RECORD_SHEET)
+        if wanted and not first:
+            raise DreamcoderError(f"{path} has no sheet '{wanted}'. It has: {listing(titles)}.")
+        others = [t for t in titles if t != first and not wanted and not is_derived(book[t])]
+        shown = [title for title in others if book[title].sheet_state == "visible"]
+        for title in [first, *shown] if first else shown:
+            try:
+                grid, hidden = read_grid(book[title], str(path))
+                table = build_table(f"{path}, sheet '{title}'", grid)
+            except DreamcoderError as error:
+                if title == first:
+                    raise
+                failures.append(error)
+                continue
+            table.place_in(title, hidden)
+            if not (first and tables) or (table.header == tables[0].header and table.rows):
+                tables.append(table)  # Beside `Dreams`, only its like could hold more of them.
+            if title == first and is_coded_table(table):
+                break
+    rating = [1 if first or len(tables) + len(failures) == 1 else promise(t) for t in tables]
+    if not any(rating) and (failures or not tables):
+        raise failures[0] if failures else DreamcoderError(f"{path} has no sheet of reports.")
+    best, *rivals = (t for t, own in zip(tables, rating, strict=True) if own == max(rating))
+    if rivals:
+        problem = f"could hold the dreams: {listing(table.sheet for table in (best, *rivals))}"
+        raise DreamcoderError(f"{path} has several sheets that {problem}. Choose one with --sheet.")
+    best.passed += [f"sheet '{title}'" for title in others if title != best.sheet]
+    return best
 
 
 def _top(text: str, separator: str) -> tuple[list[str], list[Row]]:
