@@ -189,6 +189,8 @@ def test_the_dreamers_of_one_journal_are_not_pooled(journal):
         with pytest.raises(DreamcoderError, match="--series-column"):
             journal(text)
     assert journal(text, series_column="name")[-1].series == "Tom"
+    with pytest.raises(DreamcoderError, match=r"Ann, Tom.*--series-column heading"):
+        journal(written("{t}, {d} May 2022\n{text}\n", TEXTS, ["Ann", "Tom"] * 2))
 
 
 @pytest.mark.parametrize("lab", ["", "lab_"])

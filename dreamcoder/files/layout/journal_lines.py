@@ -100,5 +100,6 @@ def read_line(typed: str, start: re.Pattern[str] | None) -> Line:
             return line(Sort.NUMBER, key, rest, fields | {"date": when} if when else fields)
     if bare and short and not start:
         shape = lead.strip() if marked else "@" if date else re.sub(r"\d+", "#", words(bare))
-        return Line(typed, bare, Sort.BANNER, shape, dated, marked)
+        title = bare.replace(date[0], "").strip(" ,:()[]-\u2013") if date else bare
+        return Line(typed, title or bare, Sort.BANNER, shape, dated, marked)
     return Line(typed, text)

@@ -9,8 +9,7 @@ from dreamcoder.scheme.categories import EVENTS
 
 _DREAMER = "dreamer|participant|subject|respondent|subj|sub|user|author|ppt?|vp|person"
 PERSON = f"{_DREAMER}|patient|student|child|client|volunteer|sleeper|worker|prolific"
-NUMBER = "no|nr|num|number"
-KEY = "id|uid|identifier|code|key|hash"
+NUMBER, KEY = "no|nr|num|number", "id|uid|identifier|code|key|hash"
 NAME = "name|initials|pseudonym|alias|nickname"
 _REPORT = "text|report|narrative|content|description|transcript"
 #: A name with one of these words is about someone other than the dreamer.
