@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from dreamcoder.statistics.comparison import value_interval
+from dreamcoder.statistics.correction import Sampled
 from dreamcoder.statistics.counts import Counts
-from dreamcoder.statistics.estimation import Observed, Sampled, estimates
+from dreamcoder.statistics.estimation import Observed, estimates
 from tests.helpers import SAMPLES, SNOW, read_csv, write_csv
 
 MODEL = "dreamcoder-lab 0123abcd"

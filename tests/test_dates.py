@@ -1,6 +1,6 @@
 """Dates as they are typed, their century, and the order of a series."""
 
-import contextlib
+import calendar
 import datetime as dt
 import random
 
@@ -76,10 +76,33 @@ def test_any_date_in_any_spelling(date, spelling):
     assert read_date(date.strftime(spelling), "dmy") == (year, date.month, date.day)
 
 
+@given(
+    st.tuples(st.integers(0, 40), st.integers(0, 40), st.integers(1900, 2020)),
+    st.sampled_from("/.-"),
+    st.sampled_from(["dmy", "mdy"]),
+)
+def test_any_numbers_give_the_very_day_or_only_the_year_or_a_message(numbers, mark, order):
+    """A day and a month are never swapped, or moved to a day that exists."""
+    first, second, year = numbers
+    cell = mark.join(map(str, numbers))
+    day, month = (first, second) if order == "dmy" else (second, first)
+    if month > 12:
+        with pytest.raises(DreamcoderError, match="not in the order"):
+            read_date(cell, order)
+    elif month and 1 <= day <= calendar.monthrange(year, month)[1]:
+        assert read_date(cell, order) == (year, month, day)
+    else:
+        assert read_date(cell, order) == Date(year)
+
+
 @given(st.text("0123456789-/.:? xmayTZ+", max_size=24), st.sampled_from([None, "dmy", "ymd"]))
-def test_any_cell_gives_a_date_or_none_or_a_message(cell, order):
-    with contextlib.suppress(DreamcoderError):
-        assert 0 <= (read_date(cell, order) or Date(0)).month <= 12
+def test_any_cell_gives_a_real_date_or_none_or_names_the_option(cell, order):
+    try:
+        date = read_date(cell, order)
+    except DreamcoderError as error:
+        assert "--date-order" in str(error)
+    else:
+        assert date is None or dt.date(date.year or 2000, date.month or 1, date.day or 1)
 
 
 @pytest.mark.parametrize(

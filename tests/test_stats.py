@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ from dreamcoder.statistics.measures import INDICATORS, SECTIONS
 from dreamcoder.statistics.norms import norms
 from dreamcoder.study.choice import Choice
 from dreamcoder.study.study import analyse
-from tests.helpers import INPUTS, SAMPLES, SNOW, read_csv, write_csv
+from tests.helpers import INPUTS, ROOT, SAMPLES, SNOW, read_csv, write_csv
 
 
 @pytest.fixture
@@ -61,6 +62,74 @@ def test_every_count_of_dreambank(run, dreambank):
     assert found["ed", "family"]["value"] == found["ed", "ac_index"]["value"] == ""
     assert found["ed", "negative_emotions"]["value"]
     assert found["norms-f", "family"]["resampled"] == "dreamers"
+
+
+def test_every_count_of_a_table_worked_by_hand(run):
+    columns = {
+        "characters": [
+            "1MBA; 1FKA; 2JSA; 1ANI",
+            "3FMA; 1MOA; 1MPA; 5CZZ",
+            "2MKA; 1MUA; 1FRC",
+            "1ANI",
+            "",
+        ],
+        "emotions": ["D AP; 1FKA HA", "D SD; D AN", "D CO", "", ""],
+        "aggression": [
+            "1MBA 7> D; D 7R 1MBA",
+            "D 2> 1MOA; 1MOA 3> 1MPA",
+            "2MKA 6> D+1FRC",
+            "1ANI 7> D",
+            "",
+        ],
+        "friendliness": [
+            "1FKA 4> D",
+            "D+3FMA 2> 1MPA; D 5= 3FMA",
+            "1MUA 3> 1FRC; 1FRC 6> D",
+            "",
+            "",
+        ],
+        "sexuality": ["", "D 3= 1MPA", "", "", ""],
+        "misfortune": ["D 5", "3FMA 6; D 1", "", "", ""],
+        "good_fortune": ["", "D", "1FRC", "", ""],
+        "success": ["D", "", "1MUA", "", ""],
+        "failure": ["", "D; 1MOA", "", "1ANI", ""],
+        "settings": ["IF", "OU; IQ", "AF; ID", "OF", "NS"],
+        "body_parts": ["BH; BT", "BE", "BA; BS", "", ""],
+    }
+    write_csv("t.csv", [list(columns), *zip(*columns.values(), strict=True)])
+    expected = {
+        "male_female": (5, 8),
+        "familiarity": (6, 9),
+        "friends": (2, 9),
+        "family": (3, 9),
+        "dead_imaginary": (2, 12),
+        "animal": (2, 12),
+        "group": (2, 9),
+        "negative_emotions": (4, 5),
+        "aggression_friendliness": (5, 9),
+        "befriender": (1, 3),
+        "aggressor": (1, 4),
+        "physical_aggression": (4, 6),
+        "ac_index": (6, 12),
+        "fc_index": (5, 12),
+        "sc_index": (1, 12),
+        "indoor_setting": (3, 5),
+        "familiar_setting": (3, 4),
+        "self_negativity": (6, 10),
+        "bodily_misfortune": (2, 3),
+        "dreamer_involved_success": (1, 2),
+        "torso_anatomy": (3, 5),
+        "dreams_with_aggression": (4, 5),
+        "dreams_with_friendliness": (3, 5),
+        "dreams_with_sexuality": (1, 5),
+        "dreams_with_misfortune": (2, 5),
+        "dreams_with_good_fortune": (2, 5),
+        "dreams_with_success": (2, 5),
+        "dreams_with_failure": (2, 5),
+        "dreams_with_striving": (4, 5),
+    }
+    result = run("stats", "t.csv", "--format", "csv")
+    assert {m.key: result.counts(m.key)["t"] for m in INDICATORS} == expected
 
 
 def test_interactions_in_a_small_xml(run):
@@ -114,11 +183,19 @@ def test_events_typed_by_hand(run):
         assert (result.row(key)["value"], result.row(key)["note"]) == ("", "not coded")
 
 
-def test_the_norms_are_those_counted_from_dreambank(dreambank):
-    for row in read_csv(dreambank / "norms.csv"):
-        ours = norms({"norms-m": "male", "norms-f": "female"}[row["series"]])[row["indicator"]]
-        assert ours.counts == (int(row["numerator"]), int(row["denominator"]))
-        assert ours.error == float(row["standard_error"])
+def test_the_norms_script_counts_the_xml(dreambank, tmp_path):
+    """The XML lacks a sixth of the norms' dreams, so its figures only lie near the shipped ones."""
+    runpy.run_path(ROOT / "research" / "norms.py")["write"](
+        dreambank / "coded_dreams.xml", tmp_path
+    )
+    shipped = ROOT / "dreamcoder" / "statistics"
+    assert read_csv(tmp_path / "norm_lengths.csv") == read_csv(shipped / "norm_lengths.csv")
+    part, whole = (pd.read_csv(f / "norms.csv", index_col=[0, 1]) for f in (tmp_path, shipped))
+    assert part.index.equals(whole.index)
+    assert (part.numerator <= whole.numerator).all()
+    apart = part.numerator / part.denominator - whole.numerator / whole.denominator
+    assert (apart.abs() < 1.5 * whole.standard_error).all()
+    assert (part.standard_error / whole.standard_error).between(0.7, 1.5).all()
 
 
 @pytest.mark.parametrize(
@@ -204,6 +281,20 @@ def test_the_sex_column_or_the_option_chooses_the_norms(stats):
     assert (chosen("p0"), chosen("p7")) == (["female"], ["male"])
     assert chosen("p0", "--norms", "both") == ["male", "female"]
     assert chosen("p0", "--norms", "none") == []
+
+
+def test_the_columns_of_sex_and_dates_can_be_named(run):
+    rows = [["1FMA", "F", "boy", "2024-01-05", f"{1990 + n // 2}-03-01"] for n in range(3)]
+    write_csv("t.csv", [["characters", "sex", "q7", "date", "dreamt"], *rows])
+    command = "stats", "t.csv", "--format", "csv"
+    assert "male_h" not in run(*command).rows[0]
+    named = run(*command, "--sex-column", "q7").row("family")
+    assert named["male_h"] and "female_h" not in named
+    assert run(*command, "--by", "year").counts("count:dreams") == {"2024": (3, 1)}
+    named = run(*command, "--by", "year", "--date-column", "dreamt")
+    assert named.counts("count:dreams") == {"1990": (2, 1), "1991": (1, 1)}
+    assert "There are: series" in run(*command, "--sex-column", "q8", code=2).err
+    assert "--date-column needs" in run(*command, "--date-column", "dreamt", code=2).err
 
 
 def test_dreamers_are_resampled_by_default_which_widens_the_interval(stats):

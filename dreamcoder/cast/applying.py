@@ -69,10 +69,8 @@ def apply_cast(rows: Sequence[CodedDream], cast: Cast) -> list[CodedDream]:
 
 def _tell(done: Counter[str]) -> None:
     log.info(f"The cast list set the code of {plural(done['set'], 'character')}.")
-    if done["kept"]:
-        log.info(
-            f"It left {plural(done['kept'], 'character')} that a person had checked or corrected."
-        )
+    if kept := done["kept"]:
+        log.info(f"It left {plural(kept, 'character')} that a person had checked or corrected.")
     if done["joined"]:
         log.info(f"It found {plural(done['joined'], 'character')} coded twice, now counted once.")
     if done["unclear"]:
@@ -90,30 +88,23 @@ def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Co
         who, status = Character.of(symbol), before[index].character.status
         if who.status == "1" and status in _IN_THIS_DREAM:
             symbol = replace(who, status=status).symbol
-        after[index] = replace(
-            before[index], symbol=merge(symbol) if coding.scheme == MERGED else symbol
-        )
+        symbol = merge(symbol) if coding.scheme == MERGED else symbol
+        after[index] = replace(before[index], symbol=symbol)
     done["set"] += len(listed)
 
     # Once Howard is the husband, he and "my husband" are one.
     recoded = {after[i].character for i in listed if after[i].symbol != before[i].symbol}
     unique = {who.symbol for who in recoded if who.status == "1" and who.identity in _ONE_OF_A_KIND}
-    characters: list[Code] = []
-    moved = {}
-    for index, character in enumerate(after):
-        symbols = [known.symbol for known in characters]
-        if character.symbol in unique and character.symbol in symbols:
-            moved[index] = symbols.index(character.symbol)
-            done["joined"] += 1
-        else:
-            moved[index] = len(characters)
-            characters.append(character)
+    people = [code.symbol if code.symbol in unique else index for index, code in enumerate(after)]
+    distinct = list(dict.fromkeys(people))
+    moved = list(map(distinct.index, people))
+    characters = tuple(after[people.index(person)] for person in distinct)
+    done["joined"] += len(after) - len(characters)
 
     def member(name: str, link: int | None) -> tuple[str, int | None]:
         # A table names a party by its code alone, which several characters may have had.
-        meant = (
-            [link] if link is not None else [i for i, c in enumerate(before) if c.symbol == name]
-        )
+        named = [index for index, character in enumerate(before) if character.symbol == name]
+        meant = named if link is None else [link]
         now = {after[i].symbol for i in meant}
         done["unclear"] += len(now) > 1
         if len(now) != 1:
@@ -123,7 +114,5 @@ def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Co
     def followed(code: Code) -> Code:
         return code.with_members([[member(*m) for m in party] for party in code.members])
 
-    coding = coding.mapped(followed)
-    return replace(
-        coding, codes={**coding.codes, CHARACTERS.name: tuple(characters)}
-    ).without_doubles()
+    codes = {**coding.mapped(followed).codes, CHARACTERS.name: characters}
+    return replace(coding, codes=codes).without_doubles()

@@ -12,7 +12,6 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
 from dreamcoder.reports import plots
 from dreamcoder.reports.methods import methods, references
@@ -29,11 +28,7 @@ _CHARACTER = 0.56
 
 def write_document(path: Path, study: Study, *, cast: bool, limit: float | None) -> None:
     """`limit` is the figures' largest h."""
-    if len(study.summaries) > MOST_GROUPS:
-        raise DreamcoderError(
-            f"A document can hold {MOST_GROUPS} groups, and there are {len(study.summaries):,}. "
-            "Choose some with --series or --where, or pool them with --by."
-        )
+    study.refuse_over(MOST_GROUPS, "A document can hold")
     document = _blank()
     if study.cautions:
         document.add_heading("For the authors, before submitting", 1)
@@ -53,7 +48,8 @@ def write_document(path: Path, study: Study, *, cast: bool, limit: float | None)
     drawn = [summary for summary in study.summaries if plots.has_profile([summary])]
     for number, summary in enumerate(drawn, 1):
         _caption(document, f"Figure {number}", f"The h-profile of {summary.group.name}")
-        plots.save(plots.profile(study, [summary], limit), picture := io.BytesIO())
+        figure, picture = plots.profile(study, [summary], limit), io.BytesIO()
+        figure.savefig(picture, format="png", dpi=plots.DPI)
         document.add_picture(picture, width=Cm(_WIDTH))
     with atomically(path) as draft:
         document.save(str(draft))
@@ -90,9 +86,8 @@ def _caption(document: Any, label: str, title: str) -> None:
 
 
 def _element(parent: Any, tag: str, **attributes: str) -> Any:
-    parent.append(
-        element := OxmlElement(f"w:{tag}", {qn(f"w:{k}"): v for k, v in attributes.items()})
-    )
+    element = OxmlElement(f"w:{tag}", {qn(f"w:{key}"): text for key, text in attributes.items()})
+    parent.append(element)
     return element
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
 from dreamcoder.messages import plural
-from dreamcoder.reports.printing import ratio, signed, times
+from dreamcoder.reports.printing import CLASSES, ratio, signed, times
 from dreamcoder.statistics.comparison import Basis, Comparison
 from dreamcoder.statistics.measures import FREQUENCIES, INDICATORS, Measure, by_section
 from dreamcoder.study.study import Study
@@ -33,30 +33,22 @@ _STYLE: Any = {
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "text.parse_math": False,
-    "savefig.dpi": 300,
 }
+DPI = 300
 _DOUBTED: Any = {"hatch": "//////", "facecolor": "white", "linewidth": 0.6}
-_PANELS = {
-    "status": "Status (% of characters)",
-    "gender": "Gender (% of humans)",
-    "identity": "Identity (% of humans)",
-    "age": "Age (% of humans)",
-    "emotion_dreamer": "The dreamer's emotions",
-    "emotion_others": "Others' emotions",
-}
+_AMONG = {"status": "characters", "gender": "humans", "identity": "humans", "age": "humans"}
 
 
+@matplotlib.rc_context(_STYLE)
 def save_figures(paths: Sequence[Path], study: Study, limit: float | None) -> None:
     """The h-profile and the distributions."""
-    if len(study.summaries) > len(_COLOURS):
-        raise DreamcoderError(
-            f"A figure can show {len(_COLOURS)} groups, and there are {len(study.summaries)}. "
-            "Choose some with --series or --where, or pool them with --by."
-        )
+    study.refuse_over(len(_COLOURS), "A figure can show")
     if not has_profile(study.summaries):
         raise DreamcoderError("An h-profile needs a comparison: the norms, or another group.")
-    save(profile(study, study.summaries, limit), paths[0])
-    save(distributions(study), paths[1])
+    figures = profile(study, study.summaries, limit), distributions(study)
+    for path, figure in zip(paths, figures, strict=True):
+        with atomically(path) as draft:
+            figure.savefig(draft, dpi=DPI)
 
 
 def _results(summaries: Sequence[Summary], measure: Measure) -> list[Comparison]:
@@ -87,80 +79,64 @@ def _legend(figure: Figure, summaries: Sequence[Summary], shapes: bool = False) 
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, frameon=False)
 
 
-def save(figure: Figure, target: Path | IO[bytes]) -> None:
-    with matplotlib.rc_context(_STYLE):
-        if isinstance(target, Path):
-            with atomically(target) as draft:
-                figure.savefig(draft)
-        else:
-            figure.savefig(target, format="png")
-
-
+@matplotlib.rc_context(_STYLE)
 def profile(study: Study, summaries: Sequence[Summary], limit: float | None = None) -> Figure:
     """A panel for each reference: a bar for each indicator's h, from -`limit` to `limit`."""
     shown = [summary for summary in summaries if summary.comparisons]
     references = [name for name in study.references if any(name in s.comparisons for s in shown)]
     sections = by_section(m for m in study.indicators if _results(shown, m))
-    lines: list[str | Measure] = []
-    for section, own in sections.items():
-        lines += [section, *own]
+    lines = [line for section, own in sections.items() for line in (section, *own)]
     measures = {row: line for row, line in enumerate(lines) if isinstance(line, Measure)}
     results = {measure.key: _results(shown, measure) for measure in measures.values()}
     limit = limit or _reach([result for own in results.values() for result in own])
     deepest = max(sum(name in s.comparisons for s in shown) for name in references)
-    with matplotlib.rc_context(_STYLE):
-        figure = Figure((7, 1.5 + len(lines) * (0.07 + 0.135 * deepest)), layout="constrained")
-        panels = figure.subplots(1, len(references), sharex=True, sharey=True, squeeze=False)[0]
-        for axes, name in zip(panels, references, strict=True):
-            here = [(number, s) for number, s in enumerate(shown) if name in s.comparisons]
-            axes.set(xlim=(-limit, limit), ylim=(len(lines) - 0.4, -0.6), axisbelow=True)
-            for index, (number, summary) in enumerate(here):
-                offset, thickness = _offset(index, len(here))
-                for row, measure in measures.items():
-                    result = summary.comparisons[name].get(measure.key)
-                    look = _DOUBTED if result and result.doubted else {"linewidth": 0}
-                    look = {"facecolor": _COLOURS[number], "edgecolor": _COLOURS[number], **look}
-                    shape = _SHAPES[number] if len(shown) > 1 else ""
-                    _bar(axes, row + offset, thickness, result, look, shape)
-            for row in set(range(len(lines))) - set(measures):
-                axes.axhspan(row - 0.4, row + 0.4, color="0.93", linewidth=0)
-            axes.axvline(0, color="black", linewidth=0.8)
-            axes.grid(axis="x", color="0.9")
-            axes.xaxis.set_major_locator(MaxNLocator(10 // len(panels), symmetric=True))
-            axes.set_title(f"Against {printable(study.reference_label(name))[:40]}")
-            axes.set_xlabel("Cohen's h, with 95% interval")
-            axes.tick_params(axis="y", length=0, pad=6)
-            axes.spines["left"].set_visible(False)
-        sides = [*shown, study.reference] if study.reference else shown
-        marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
-        alike = {
-            key for key, own in results.items() if any(c.basis is Basis.LIKE_LENGTH for c in own)
-        }
-        labels = [_label(line, marked, alike) for line in lines]
-        panels[0].set_yticks(range(len(lines)), labels, size=8)
-        for row, label in enumerate(panels[0].get_yticklabels()):
-            label.set_fontweight("normal" if row in measures else "bold")
-        doubts = (result.doubted for own in results.values() for result in own)
-        notes = {
-            "Values are corrected by a hand-coded sample.": any(s.corrected for s in sides),
-            "Hatched, or \u2020: the model's own error could explain it.": any(doubts),
-            "* The model codes this badly, or the sample could not correct it.": bool(marked),
-            "\u00a7 Compared at like length.": bool(alike),
-            "\N{MULTIPLICATION SIGN} An index has no h: it is given as a ratio.": any(
-                m.is_rate for m in measures.values()
-            ),
-        }
-        said = [note for note, applies in notes.items() if applies]
-        pairs = ("   ".join(said[start : start + 2]) for start in range(0, len(said), 2))
-        figure.supxlabel("\n".join(pairs), size=7)
-        _legend(figure, shown, shapes=len(shown) > 1)
+    figure = Figure((7, 1.5 + len(lines) * (0.07 + 0.135 * deepest)), layout="constrained")
+    panels = figure.subplots(1, len(references), sharex=True, sharey=True, squeeze=False)[0]
+    for axes, name in zip(panels, references, strict=True):
+        here = [(number, s) for number, s in enumerate(shown) if name in s.comparisons]
+        axes.set(xlim=(-limit, limit), ylim=(len(lines) - 0.4, -0.6), axisbelow=True)
+        for index, (number, summary) in enumerate(here):
+            offset, thickness = _offset(index, len(here))
+            for row, measure in measures.items():
+                result = summary.comparisons[name].get(measure.key)
+                look = _DOUBTED if result and result.doubted else {"linewidth": 0}
+                look = {"facecolor": _COLOURS[number], "edgecolor": _COLOURS[number], **look}
+                shape = _SHAPES[number] if len(shown) > 1 else ""
+                _bar(axes, row + offset, thickness, result, look, shape)
+        for row in set(range(len(lines))) - set(measures):
+            axes.axhspan(row - 0.4, row + 0.4, color="0.93", linewidth=0)
+        axes.axvline(0, color="black", linewidth=0.8)
+        axes.grid(axis="x", color="0.9")
+        axes.xaxis.set_major_locator(MaxNLocator(10 // len(panels), symmetric=True))
+        axes.set_title(f"Against {printable(study.reference_label(name))[:40]}")
+        axes.set_xlabel("Cohen's h, with 95% interval")
+        axes.tick_params(axis="y", length=0, pad=6)
+        axes.spines["left"].set_visible(False)
+    sides = [*shown, study.reference] if study.reference else shown
+    marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
+    bases = {key: {result.basis for result in own} for key, own in results.items()}
+    alike = {key: " \u00a7" for key, own in bases.items() if Basis.LIKE_LENGTH in own}
+    labels = [
+        m if isinstance(m, str) else m.short_label + " *" * (m.key in marked) + alike.get(m.key, "")
+        for m in lines
+    ]
+    panels[0].set_yticks(range(len(lines)), labels, size=8)
+    for row, label in enumerate(panels[0].get_yticklabels()):
+        label.set_fontweight("normal" if row in measures else "bold")
+    doubts = (result.doubted for own in results.values() for result in own)
+    rates = any(measure.is_rate for measure in measures.values())
+    notes = {
+        "Values are corrected by a hand-coded sample.": any(s.corrected for s in sides),
+        "Hatched, or \u2020: the model's own error could explain it.": any(doubts),
+        "* The model codes this badly, or the sample could not correct it.": bool(marked),
+        "\u00a7 Compared at like length.": bool(alike),
+        "\N{MULTIPLICATION SIGN} An index has no h: it is given as a ratio.": rates,
+    }
+    said = [note for note, applies in notes.items() if applies]
+    pairs = ("   ".join(said[start : start + 2]) for start in range(0, len(said), 2))
+    figure.supxlabel("\n".join(pairs), size=7)
+    _legend(figure, shown, shapes=len(shown) > 1)
     return figure
-
-
-def _label(line: str | Measure, marked: set[str], alike: set[str]) -> str:
-    if isinstance(line, str):
-        return line
-    return line.short_label + " *" * (line.key in marked) + " \u00a7" * (line.key in alike)
 
 
 def _reach(results: Sequence[Comparison]) -> float:
@@ -209,31 +185,31 @@ def _bar(
         write(text, near if abs(near) < 0.7 * limit else 0, -side)
 
 
+@matplotlib.rc_context(_STYLE)
 def distributions(study: Study) -> Figure:
     """The frequencies of each class, as in the paper's Figures 2 and 3."""
     shown = list(enumerate(study.summaries))
-    layout: Any = [["status", "identity"], ["gender", "identity"], ["age", "identity"]]
-    with matplotlib.rc_context(_STYLE):
-        figure = Figure((7, 6.5 + 0.6 * len(shown)), layout="constrained")
-        panels = figure.subplot_mosaic(
-            [*layout, ["emotion_dreamer", "emotion_others"]], height_ratios=[8, 4, 4, 5]
-        )
-        for name, axes in panels.items():
-            own = by_section(FREQUENCIES)[name]
-            measures = [m for m in own if any(m.key in s.values for _, s in shown)]
-            for colour, summary in shown:
-                offset, thickness = _offset(colour, len(shown))
-                for row, measure in enumerate(measures):
-                    found = None if measure.key in summary.weak else summary.values.get(measure.key)
-                    if found and found.value is not None:
-                        axes.barh(row + offset, found.value, thickness, color=_COLOURS[colour])
-                    else:
-                        axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")
-            axes.set_yticks(range(len(measures)), [measure.label for measure in measures])
-            axes.set(ylim=(max(len(measures), 1) - 0.4, -0.6), xlim=(0, None), axisbelow=True)
-            axes.set_title(_PANELS[name] + ("" if measures else ": not coded"), loc="left")
-            axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-            axes.grid(axis="x", color="0.9")
-            axes.tick_params(axis="y", length=0)
-        _legend(figure, study.summaries)
+    layout: Any = [[name, "identity"] for name in ("status", "gender", "age")]
+    layout.append(["emotion_dreamer", "emotion_others"])
+    figure = Figure((7, 6.5 + 0.6 * len(shown)), layout="constrained")
+    panels = figure.subplot_mosaic(layout, height_ratios=[8, 4, 4, 5])
+    for name, axes in panels.items():
+        own = by_section(FREQUENCIES)[name]
+        measures = [m for m in own if any(m.key in s.values for _, s in shown)]
+        for colour, summary in shown:
+            offset, thickness = _offset(colour, len(shown))
+            for row, measure in enumerate(measures):
+                found = None if measure.key in summary.weak else summary.values.get(measure.key)
+                if found and found.value is not None:
+                    axes.barh(row + offset, found.value, thickness, color=_COLOURS[colour])
+                else:
+                    axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")
+        axes.set_yticks(range(len(measures)), [measure.label for measure in measures])
+        axes.set(ylim=(max(len(measures), 1) - 0.4, -0.6), xlim=(0, None), axisbelow=True)
+        title = CLASSES[name] + (f" (% of {_AMONG[name]})" if name in _AMONG else "")
+        axes.set_title(title + ("" if measures else ": not coded"), loc="left")
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(axis="x", color="0.9")
+        axes.tick_params(axis="y", length=0)
+    _legend(figure, study.summaries)
     return figure

@@ -1,5 +1,16 @@
 """Statistics as journals print them."""
 
+#: The classes whose frequencies are shown.
+CLASSES = {
+    "status": "Status",
+    "gender": "Gender",
+    "identity": "Identity",
+    "age": "Age",
+    "kind": "Not human",
+    "emotion_dreamer": "Dreamer's emotions",
+    "emotion_others": "Others' emotions",
+}
+
 
 def signed(value: float) -> str:
     return f"{value:+.2f}".replace("-", "\N{MINUS SIGN}") if round(value, 2) else "0.00"

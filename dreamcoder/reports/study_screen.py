@@ -4,7 +4,7 @@ import math
 from statistics import median
 
 from dreamcoder.messages import plural
-from dreamcoder.reports.printing import p_value
+from dreamcoder.reports.printing import CLASSES, p_value
 from dreamcoder.reports.tables import chosen_names
 from dreamcoder.reports.terminal import figure, interval, say, show_table
 from dreamcoder.reports.workbook import NORMS_NOTE
@@ -15,26 +15,14 @@ from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 
 _MOST_LISTED, _MOST_DETAILED, _NAMES = 200, 24, 8
-_CLASSES = {
-    "status": "Status",
-    "gender": "Gender",
-    "identity": "Identity",
-    "age": "Age",
-    "kind": "Not human",
-    "emotion_dreamer": "Dreamer's emotions",
-    "emotion_others": "Others' emotions",
-}
 
 
 def show_study(study: Study) -> None:
     summaries = study.summaries
-    show_table(
-        "Dreams",
-        ["group", "dreams", "words/dream", "characters/dream", "emotions/dream"],
-        map(_overview, summaries[:_MOST_LISTED]),
-    )
-    indicators = study.indicators
-    for summary in summaries[:_MOST_DETAILED]:
+    header = ["group", "dreams", "words/dream", "characters/dream", "emotions/dream"]
+    show_table("Dreams", header, map(_overview, summaries[:_MOST_LISTED]))
+    indicators, detailed = study.indicators, summaries[:_MOST_DETAILED]
+    for summary in detailed:
         _show_frequencies(summary)
         for reference in summary.comparisons or [""]:
             _show_indicators(study, summary, indicators, reference)
@@ -43,9 +31,7 @@ def show_study(study: Study) -> None:
                 _show_indicators(study, summary, further, reference, "rates and single emotions")
         if summary.corrected:
             _show_audit(study, summary)
-    series = {
-        study.corpus.rows[s.group.members[0]].dream.series for s in summaries[:_MOST_DETAILED]
-    }
+    series = {study.corpus.rows[summary.group.members[0]].dream.series for summary in detailed}
     if names := [row for row in chosen_names(study, _NAMES) if row[0] in series]:
         header = ["series", "name", "code", "dreams", "also coded"]
         title, cells = "Frequent names (--names gives them as a cast list)", [n[:-1] for n in names]
@@ -69,18 +55,15 @@ def show_study(study: Study) -> None:
 def _overview(summary: Summary) -> list[object]:
     rates = (summary.values.get(f"per_dream:{kind}") for kind in ("characters", "emotions"))
     words = summary.values.get(WORDS.key)
-    return [
-        summary.group.name,
-        f"{len(summary.group.members):,}",
-        figure(words.value if words else None, ".0f"),
-        *(figure(rate.value, ".2f") if rate else "not coded" for rate in rates),
-    ]
+    cells = [f"{len(summary.group.members):,}", figure(words.value if words else None, ".0f")]
+    cells += [figure(rate.value, ".2f") if rate else "not coded" for rate in rates]
+    return [summary.group.name, *cells]
 
 
 def _show_frequencies(summary: Summary) -> None:
     corrected = ", corrected" if summary.corrected else ""
     say(f"{summary.group.name}: frequencies ({summary.scheme} scheme{corrected})", "bold")
-    for name, title in _CLASSES.items():
+    for name, title in CLASSES.items():
         own = by_section(FREQUENCIES)[name]
         counted = [(m.label, estimate) for m in own if (estimate := summary.values.get(m.key))]
         counted.sort(key=lambda pair: -pair[1].numerator)
@@ -115,7 +98,6 @@ def _show_indicators(
     results = summary.comparisons.get(reference, {})
     if any(results[m.key].verdict for m in measures if m.key in results):
         header += ["model's error", "verdict"]
-    width = len(header)
     rows, remarks = [], dict[str, list[str]]()
     for measure in measures:
         estimate, spec = summary.values.get(measure.key), _spec(measure)
@@ -137,15 +119,11 @@ def _show_indicators(
             if how := c.adjustment:
                 rows.append(row)
                 row = [f"  {how}", "", figure(c.compared, spec), figure(c.compared_with, spec)]
-            row += [
-                figure(c.h, "+.2f") if c.ratio is None else f"x{c.ratio:.2f}",
-                interval((c.low, c.high), ".2f"),
-                p_value(c.p_resampled),
-                p_value(c.p_holm),
-            ]
+            row.append(figure(c.h, "+.2f") if c.ratio is None else f"x{c.ratio:.2f}")
+            row += [interval((c.low, c.high), ".2f"), p_value(c.p_resampled), p_value(c.p_holm)]
             if c.verdict:
                 row += [interval((c.error_low, c.error_high), ".2f"), c.verdict]
-        row += ["-"] * (width - len(row))
+        row += ["-"] * (len(header) - len(row))
         customary = f"{c.z:.1f}, {p_value(c.p)}" if c and c.z is not None else "-"
         rows.append(row + [customary] * bool(reference))
     notes = [f"{', '.join(labels)}: {remark}." for remark, labels in remarks.items()]
@@ -158,16 +136,10 @@ def _show_audit(study: Study, summary: Summary) -> None:
         if (estimate := summary.values[measure.key]) and (audit := estimate.correction):
             more, spec = rows_needed(estimate, measure.is_rate, study.margin), _spec(measure)
             worths.append(audit.worth)
-            rows.append(
-                [
-                    measure.label,
-                    figure(audit.uncorrected, spec),
-                    figure(estimate.value, spec),
-                    interval(value_interval(estimate, measure.is_rate), spec),
-                    figure(audit.worth, ",.0f"),
-                    f"too few {summary.unit}" if more == math.inf else figure(more, ",.0f"),
-                ]
-            )
+            values = figure(audit.uncorrected, spec), figure(estimate.value, spec)
+            bounds = interval(value_interval(estimate, measure.is_rate), spec)
+            needed = f"too few {summary.unit}" if more == math.inf else figure(more, ",.0f")
+            rows.append([measure.label, *values, bounds, figure(audit.worth, ",.0f"), needed])
     show_table(
         f"{summary.group.name}: what {plural(summary.sampled, 'hand-coded report')} bought",
         ["indicator", "uncorrected", "corrected", "95% interval", "worth", "more rows"],

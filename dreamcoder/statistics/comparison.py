@@ -139,31 +139,18 @@ def jackknife(pulls: Floats, sizes: Floats) -> tuple[Floats, Floats]:
     value moves without that unit (CR3), and the degrees of freedom are Bell and McCaffrey's:
     one less than the units if they are equal, and near 1 if one outweighs the rest.
     """
-    units = (sizes > 0).sum(axis=-2, keepdims=True)
-    share = sizes / np.maximum(sizes.sum(axis=-2, keepdims=True), _TINY)
+    units = (sizes > 0).sum(axis=0)
+    share = sizes / np.maximum(sizes.sum(axis=0), _TINY)
     rest = np.maximum(1 - share, _TINY)
     own = share**2 / rest
-    inverse = (share**2).sum(axis=-2) + own.sum(axis=-2) ** 2 - (own**2).sum(axis=-2)
-    freedom = (units[..., 0, :] > 1) / np.maximum(inverse, _TINY)
+    inverse = (share**2).sum(axis=0) + own.sum(axis=0) ** 2 - (own**2).sum(axis=0)
+    freedom = (units > 1) / np.maximum(inverse, _TINY)
     return pulls / rest * np.sqrt(1 - 1 / np.maximum(units, 1)), freedom
 
 
 def spread(value: Any, is_rate: Any) -> Any:
     """The variance of one independent code. A variance divided by it is a dispersion."""
     return value * (1 - value * (1 - is_rate))
-
-
-def readings(
-    value: Any, error: Any, freedom: Any, denominator: Any, is_rate: Any
-) -> list[tuple[Any, Any]]:
-    """The dispersion as the dreams or dreamers show it, and as independent codes would have it.
-
-    For a share, it is also the variance of h. The less sure reading counts, since a few units can
-    agree by chance. At 0% and 100% they all agree, however few they are.
-    """
-    shown = error**2 / np.maximum(spread(value, is_rate), _TINY)
-    clustered = np.where(shown * denominator > _TINY, shown, 1 / denominator)
-    return [(clustered, freedom), (1 / denominator, np.maximum(denominator - 1, freedom))]
 
 
 def combined(parts: Parts) -> tuple[Any, Any]:
@@ -189,17 +176,20 @@ def score_interval(value: Any, parts: Parts, is_rate: Any) -> tuple[Any, Any]:
 
 
 def dispersions(sample: Estimate, is_rate: bool) -> list[Parts]:
-    """For each of `readings`, that dispersion and then an audit's.
+    """The dispersion as the dreams or dreamers show it, and as independent codes would have it.
 
-    The first is what the audit's leaves of the whole, so the whole is no surer than it.
+    For a share, it is also the variance of h. The less sure reading counts, since a few units can
+    agree by chance. At 0% and 100% they all agree, however few they are. An audit's part follows
+    each, which is what that leaves of the whole, so the whole is no surer than it.
     """
     if sample.error is None or sample.value is None:
         return []
-    audits = [sample.correction] if sample.correction else []
-    own = readings(sample.value, sample.error, sample.freedom, sample.denominator, is_rate)
+    size, audits = sample.denominator, [sample.correction] if sample.correction else []
+    shown = sample.error**2 / max(spread(sample.value, is_rate), _TINY)
+    clustered = shown if shown * size > _TINY else 1 / size, sample.freedom
     return [
-        [(float(dispersion), float(df)), *((a.dispersion, min(a.freedom, df)) for a in audits)]
-        for dispersion, df in own
+        [(dispersion, df), *((audit.dispersion, min(audit.freedom, df)) for audit in audits)]
+        for dispersion, df in (clustered, (1 / size, max(size - 1, sample.freedom)))
     ]
 
 
@@ -229,11 +219,6 @@ def _effect_variances(sample: Estimate, is_rate: bool) -> Iterator[Parts]:
         yield [(dispersion * scale, freedom) for dispersion, freedom in parts]
 
 
-def _independent(sample: Estimate) -> float:
-    """The dispersion if codes were independent, as the customary test takes them to be."""
-    return 1 / sample.denominator + (sample.correction.dispersion if sample.correction else 0)
-
-
 def _unpaired(ours: Parts, theirs: Parts) -> tuple[float, float]:
     """A few dreamers who agree by chance don't get the other side's degrees of freedom."""
     units = [ours[0], theirs[0]]
@@ -242,9 +227,7 @@ def _unpaired(ours: Parts, theirs: Parts) -> tuple[float, float]:
     return combined([(variance, min(freedom, if_alike)), *ours[1:], *theirs[1:]])
 
 
-def _paired(
-    sides: tuple[Estimate, Estimate], places: Indices, is_rate: bool
-) -> tuple[float, float]:
+def _paired(sides: Sequence[Estimate], places: Indices, is_rate: bool) -> tuple[float, float]:
     """From each dreamer's pull on one value less that on the other: their own level drops out."""
     values = np.array([side.value for side in sides])
     scales = values if is_rate else np.sqrt(spread(values, False))
@@ -258,7 +241,7 @@ def compare(
     sample: Estimate, reference: Estimate, is_rate: bool = False, places: Indices | None = None
 ) -> Comparison:
     """For a paired test, `places` numbers the sample's dreamers and then the reference's."""
-    result = Comparison(reference.value or 0)
+    result, sides = Comparison(reference.value or 0), (sample, reference)
     if sample.value is None or reference.value is None or (is_rate and not reference.value):
         return result
     result = replace(result, compared=sample.value, compared_with=reference.value)
@@ -267,11 +250,12 @@ def compare(
         result, effect = replace(result, ratio=ratio), math.log(ratio) if ratio else 0
     else:
         effect = cohens_h(sample.value, reference.value)
-        z = effect / math.sqrt(_independent(sample) + _independent(reference))
+        # The customary test takes codes to be independent.
+        audits = sum(side.correction.dispersion for side in sides if side.correction)
+        z = effect / math.sqrt(1 / sample.denominator + 1 / reference.denominator + audits)
         result = replace(result, h=effect, z=z, p=math.erfc(abs(z) / math.sqrt(2)))
     if sample.error is None or reference.error is None or (is_rate and not sample.value):
         return result
-    sides = sample, reference
     clustered, independent = zip(*(_effect_variances(s, is_rate) for s in sides), strict=True)
     tests = [
         _unpaired(*clustered) if places is None else _paired(sides, places, is_rate),

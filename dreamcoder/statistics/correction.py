@@ -5,52 +5,43 @@ regression estimator: a sum is the model's over all reports, times the weight, p
 leaves of the person's over the sample, scaled up to all reports.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from dreamcoder.statistics.comparison import Floats, Indices, jackknife, spread
-from dreamcoder.statistics.counts import Counts
-
-Flags = NDArray[np.bool_]
+from dreamcoder.statistics.comparison import (
+    Correction,
+    Estimate,
+    Floats,
+    Indices,
+    jackknife,
+    spread,
+)
+from dreamcoder.statistics.counts import Cells, Counts
 
 #: With fewer sampled rows, unless they are all there is, a correction is too rough to make.
 FEWEST_ROWS = 30
 
 
 @dataclass(frozen=True)
-class Corrected:
-    """A row for each draw and a column for each measure. Only the `usable` ones mean anything.
+class Sampled:
+    """Hand-coded rows: their indices in a group, their counts, and how many each stands for."""
 
-    `error` is the standard error that would remain if every report were coded by hand, with
-    `error_freedom`, and `dispersion` is what the draw adds, with `freedom`. `pulls` has, for each
-    unit, how far it moves the value.
-    """
-
-    usable: Flags
-    pulls: Floats
-    numerator: Floats
-    denominator: Floats
-    error: Floats
-    error_freedom: Floats
-    rows: Floats
-    dispersion: Floats
-    freedom: Floats
-    worth: Floats
+    indices: Indices
+    counts: Counts
+    weights: Sequence[float]
 
 
-def unit_sums(cells: NDArray[np.generic], owners: Indices) -> Floats:
+def unit_sums(cells: Cells, owners: Indices) -> Floats:
     """The rows added up for each unit, a dream or a dreamer. `owners` numbers them from 0."""
     belongs = csc_array((np.ones(len(owners)), owners, np.arange(len(owners) + 1)))
-    sums: Floats = belongs @ cells
-    return sums
+    return np.asarray(belongs @ cells)
 
 
-def _total(cells: NDArray[np.generic]) -> Floats:
-    total: Floats = cells.sum(axis=-2, keepdims=True, dtype=np.float64)
-    return total
+def _total(cells: Cells) -> Floats:
+    return np.asarray(cells.sum(axis=0, dtype=np.float64))
 
 
 def _over(top: Floats | float, bottom: Floats) -> Floats:
@@ -59,18 +50,18 @@ def _over(top: Floats | float, bottom: Floats) -> Floats:
 
 
 def correct(
-    model: Counts, owners: Indices, drawn: Indices, hand: Counts, weights: Floats, is_rate: Flags
-) -> Corrected:
-    """`drawn` has a row for each draw, of indices into `model`, which holds one group's reports.
+    plain: list[Estimate], model: Counts, owners: Indices, sampled: Sampled, is_rate: Cells
+) -> list[Estimate]:
+    """The `plain` estimates from the `model`'s counts, each corrected where the sample allows.
 
-    `hand` has the person's counts for each of those, and `weights` the inverse of its chance of
-    being drawn. `owners` has each report's unit.
+    An estimate's error is then the one that would remain if every report were coded by hand.
     """
+    drawn, hand, weights = sampled.indices, sampled.counts, np.array(sampled.weights)
     both = hand.coded & model.coded[drawn]
     rows, reports = _total(both), _total(model.coded)
     top, bottom = hand.numerators * both, hand.denominators * both
     model_top, model_bottom = model.numerators[drawn] * both, model.denominators[drawn] * both
-    stands_for = np.where(rows == reports, 1, weights[..., None]) * both
+    stands_for = np.where(rows == reports, 1, weights[:, None]) * both
     stands_for = stands_for * _over(reports, _total(stands_for))
     relative = stands_for * _over(rows, reports)
     unseen = np.maximum(stands_for * (stands_for - 1), 0)
@@ -98,11 +89,9 @@ def correct(
     )
     pulls = weight * (unit_top - value * unit_bottom)
     pulls += unit_reports * _over(_total(stands_for * left), reports)
-    sampled_units = np.arange(len(drawn))[:, None], owners[drawn]
-    np.add.at(pulls, sampled_units, stands_for * residuals)
-    seen = np.broadcast_to(unit_bottom, pulls.shape).copy()
-    np.add.at(seen, sampled_units, bottom.astype(np.float64))
-    pulls, error_freedom = jackknife(_over(pulls, denominator), seen)
+    np.add.at(pulls, owners[drawn], stands_for * residuals)
+    np.add.at(unit_bottom, owners[drawn], bottom.astype(np.float64))
+    pulls, error_freedom = jackknife(_over(pulls, denominator), unit_bottom)
     # The pulls vary by both the choice of units and the draw, so the draw's part is taken out.
     by_draw = _over(_total(unseen * residuals**2), denominator**2)
     error = np.sqrt(np.maximum(_total(pulls**2) - by_draw, 0))
@@ -125,6 +114,10 @@ def correct(
     worth = _over(reports, 1 + (_over(reports, rows) - 1) * saved)
     usable = ((rows >= FEWEST_ROWS) & (alone_bottom > 0)) | ((rows == reports) & (rows > 0))
     numerator = np.clip(numerator, 0, np.where(is_rate, np.inf, denominator))
-    value_figures = numerator, denominator, error, error_freedom[:, None]
-    figures = *value_figures, rows, dispersion, freedom, worth
-    return Corrected(usable[:, 0], pulls, *(figure[:, 0] for figure in figures))
+    found = list(plain)
+    for i in np.flatnonzero(usable).tolist():
+        bought = (float(own[i]) for own in (dispersion, freedom, worth))
+        audit = Correction(plain[i].value, int(rows[i]), int(reports[i]), *bought)
+        part, whole, se, df = (float(f[i]) for f in (numerator, denominator, error, error_freedom))
+        found[i] = Estimate(part, whole, se if df else None, df, audit, pulls[:, i])
+    return found

@@ -8,19 +8,10 @@ import numpy as np
 
 from dreamcoder.statistics import comparison
 from dreamcoder.statistics.coherence import coherent
-from dreamcoder.statistics.comparison import Correction, Estimate, Floats, Indices, jackknife
-from dreamcoder.statistics.correction import correct, unit_sums
+from dreamcoder.statistics.comparison import Estimate, Floats, Indices, jackknife
+from dreamcoder.statistics.correction import Sampled, correct, unit_sums
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.measures import Measure
-
-
-@dataclass(frozen=True)
-class Sampled:
-    """The group's hand-coded rows: their indices within it, their counts, and their weights."""
-
-    indices: Indices
-    counts: Counts
-    weights: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -56,24 +47,12 @@ def estimates(dreams: Observed, is_rate: Sequence[bool]) -> list[Estimate]:
     divisor = np.where(whole, whole, 1)
     pulls, freedom = jackknife((tops - bottoms * (part / divisor)) / divisor, bottoms)
     columns = np.array([part, whole, np.sqrt((pulls**2).sum(axis=0)), freedom]).T.tolist()
-    found = [_estimate(column, own) for column, own in zip(columns, pulls.T, strict=True)]
-    if not (sampled := dreams.sampled):
-        return found
-    hand, weights = sampled.counts, np.array([sampled.weights])
-    draw = Counts(hand.numerators[None], hand.denominators[None], hand.coded[None])
-    new = correct(counts, dreams.owners, sampled.indices[None], draw, weights, np.array(is_rate))
-    columns = np.vstack([new.numerator, new.denominator, new.error, new.error_freedom]).T.tolist()
-    bought = np.vstack([new.dispersion, new.freedom, new.worth]).T.tolist()
-    for i in np.flatnonzero(new.usable[0]).tolist():
-        rows, reports = int(new.rows[0, i]), int(counts.coded[:, i].sum())
-        audit = Correction(found[i].value, rows, reports, *bought[i])
-        found[i] = _estimate(columns[i], new.pulls[0, :, i], audit)
-    return found
-
-
-def _estimate(column: list[float], pulls: Floats, audit: Correction | None = None) -> Estimate:
-    part, whole, error, freedom = column
-    return Estimate(part, whole, error if freedom else None, freedom, audit, pulls)
+    found = [
+        Estimate(top, bottom, error if df else None, df, pulls=own)
+        for (top, bottom, error, df), own in zip(columns, pulls.T, strict=True)
+    ]
+    audit = dreams.sampled
+    return correct(found, counts, dreams.owners, audit, np.array(is_rate)) if audit else found
 
 
 def rows_needed(estimate: Estimate, is_rate: bool, margin: float) -> float | None:

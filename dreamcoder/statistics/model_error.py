@@ -2,56 +2,32 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.statistics.comparison import Comparison, Verdict
 from dreamcoder.statistics.measures import FULL_CODES, MEASURES, Measure
+from dreamcoder.statistics.weakness import WEAK_BELOW, Weakness
 
-#: Below this F1, a model's code is more often wrong than right.
-WEAK_BELOW = 50
 #: Where less of a figure than this is a weak model's word alone, the figure stands.
 _SMALL_SHARE = 0.1
 
-#: For each indicator, the lowest and the highest h or log ratio by which a model may be off.
-ErrorRanges = Mapping[str, tuple[float, float]]
 
-
+@dataclass(frozen=True)
 class Model(Protocol):
     """What the statistics need of a model's manifest."""
+
+    kind: str
+    scores: Mapping[str, float]
+    full_scores: Mapping[str, float]
+    strict_scores: Mapping[str, float]
 
     @property
     def coder(self) -> str: ...
 
-    @property
-    def kind(self) -> str: ...
-
-    @property
-    def scores(self) -> Mapping[str, float]: ...
-
-    @property
-    def full_scores(self) -> Mapping[str, float]: ...
-
-    @property
-    def strict_scores(self) -> Mapping[str, float]: ...
-
-    def error_ranges(self) -> ErrorRanges: ...
-
-
-class Weakness(NamedTuple):
-    """What a model codes badly. With no F1, it isn't known to do better."""
-
-    what: str
-    f1: float | None
-
-    @property
-    def score(self) -> str:
-        return "not measured" if self.f1 is None else f"F1 {self.f1:.0f}"
-
-    def __str__(self) -> str:
-        verb = "may code" if self.f1 is None else "codes"
-        return f"the model {verb} {self.what} badly ({self.score})"
+    def error_ranges(self) -> Mapping[str, tuple[float, float]]:
+        """For each indicator, the lowest and the highest h or log ratio by which it may be off."""
 
 
 class Known:

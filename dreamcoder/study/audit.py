@@ -1,17 +1,16 @@
 """The blind, hand-coded random sample: which reports it holds, and whether it can be trusted."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
-from typing import NamedTuple
 
 from scipy.special import bdtrc
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.choosing import drawn_by, sample_groups
 from dreamcoder.messages import listing, plural
-from dreamcoder.records import CHECKED, REVIEW, SKIPPED, CodedDream, Coding, Dream
+from dreamcoder.records import CHECKED, REVIEW, SKIPPED, CodedDream, Coding
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.statistics.measures import INDICATORS
 from dreamcoder.study.corpus import Corpus
@@ -52,14 +51,6 @@ class Audit:
         return {name: matched[name] / given[name] for name in CATEGORIES if given[name]}
 
 
-class _Problem(NamedTuple):
-    """Why a row of the sample is left out. `places` are the reports that it may be."""
-
-    dream: Dream
-    places: list[int]
-    why: str
-
-
 def match_sample(
     corpus: Corpus, groups: Sequence[Group], chosen: set[int], sample: Sequence[CodedDream]
 ) -> Audit:
@@ -72,15 +63,13 @@ def match_sample(
     if not any(row.coding for row in sample):
         raise DreamcoderError("No row of the audit is coded yet. Code it by hand, and save it.")
     counted = {index for group in groups for index in group.members}
-    codings, problems = _match(corpus, sample)
-    cautions = list(_left_out(corpus, problems, chosen))
+    codings, cautions = _match(corpus, sample, chosen)
     columns = drawn_by([row.dream for row in sample])
     strata = sample_groups([row.dream for row in corpus.rows], columns, "the audit's draw")
     reports, drawn = Counter(strata), Counter(strata[index] for index in codings)
     if counted.isdisjoint(codings):
-        raise DreamcoderError(
-            " ".join(["No report of the audit is among those that are counted.", *cautions, _DRAW])
-        )
+        problem = "No report of the audit is among those that are counted."
+        raise DreamcoderError(" ".join([problem, *cautions, _DRAW]))
     if signs := _signs_of_picking(corpus, groups, strata, set(codings)):
         cautions.append(
             f"The audit corrects nothing, as it isn't random: it has too many {listing(signs)}. "
@@ -91,19 +80,6 @@ def match_sample(
     codings = {index: coding for index, coding in codings.items() if index in counted}
     weights = {index: reports[strata[index]] / drawn[strata[index]] for index in codings}
     return Audit(codings, weights, columns, cautions, not signs)
-
-
-def _left_out(corpus: Corpus, problems: list[_Problem], chosen: set[int]) -> Iterator[str]:
-    """A row that matches no report may be anyone's, so it is named only where all are chosen."""
-    whole = len(chosen) == len(corpus.rows)
-    found: dict[str, list[str]] = {}
-    for dream, places, why in problems:
-        if not places or not chosen.isdisjoint(places):
-            may_name = whole or (places and chosen.issuperset(places))
-            found.setdefault(why, []).append(f"{dream.series} {dream.id}" if may_name else "")
-    for why, names in found.items():
-        named = f" ({listing(filter(None, names), 5)})" if any(names) else ""
-        yield f"Left out of the audit: {plural(len(names), 'row')}{named}, as {why}."
 
 
 def _without_unfilled(rows: Sequence[CodedDream], codings: dict[int, Coding]) -> dict[int, Coding]:
@@ -122,8 +98,8 @@ def _without_unfilled(rows: Sequence[CodedDream], codings: dict[int, Coding]) ->
 
 
 def _match(
-    corpus: Corpus, sample: Sequence[CodedDream]
-) -> tuple[dict[int, Coding], list[_Problem]]:
+    corpus: Corpus, sample: Sequence[CodedDream], chosen: set[int]
+) -> tuple[dict[int, Coding], list[str]]:
     """A row is found by its series, id and text, or by its text alone if no other has that."""
     by_name: dict[tuple[str, str], list[int]] = {}
     by_text: dict[str, list[int]] = {}
@@ -132,21 +108,19 @@ def _match(
         if row.dream.text.strip():
             by_text.setdefault(fingerprint(row.dream.text), []).append(index)
     codings: dict[int, Coding] = {}
-    problems = []
+    problems: dict[str, list[str]] = {}
     for row in sorted(sample, key=lambda row: not row.coding):
         dream = row.dream
         found = named = by_name.get((dream.series, dream.id), [])
         if dream.text.strip():
             same = by_text.get(fingerprint(dream.text), [])
             found = [i for i in named if i in same or not corpus.words[i]] or same
-        if len(found) != 1:
-            problem = (
-                "they match several rows"
-                if found
-                else "their text differs from that of the row with their series and id"
-                if named
-                else "the table has no such coded report"
-            )
+        if len(found) > 1:
+            problem = "they match several rows"
+        elif not found and named:
+            problem = "their text differs from that of the row with their series and id"
+        elif not found:
+            problem = "the table has no such coded report"
         elif found[0] in codings:
             problem = "an earlier row codes the same report" if row.coding else ""
         elif row.coding:
@@ -155,9 +129,16 @@ def _match(
             problem = "they were skipped by hand, though the table counts them"
         else:
             problem = "they are not coded. Where a report has no codes, type 'checked' as status"
-        if problem:
-            problems.append(_Problem(dream, found or named, problem))
-    return codings, problems
+        # A row that matches no report may be anyone's, so it is named only where all are chosen.
+        places = found or named
+        if problem and not (places and chosen.isdisjoint(places)):
+            may_name = chosen.issuperset(places) if places else len(chosen) == len(corpus.rows)
+            problems.setdefault(problem, []).append(f"{dream.series} {dream.id}" * may_name)
+    cautions = []
+    for why, names in problems.items():
+        which = f" ({listing(filter(None, names), 5)})" if any(names) else ""
+        cautions.append(f"Left out of the audit: {plural(len(names), 'row')}{which}, as {why}.")
+    return codings, cautions
 
 
 def _signs_of_picking(
@@ -181,12 +162,9 @@ def _signs_of_picking(
             seen.update(own)
             for name, count in Counter(map(kind, members)).items():
                 expected[name] = expected.get(name, 0) + count * len(own) / len(members)
-        size = seen.total()
-        return [
-            name
-            for name, count in seen.items()
-            if bdtrc(count - 1, size, min(expected[name] / size, 1)) < _TOO_UNLIKELY / len(expected)
-        ]
+        size, limit = seen.total(), _TOO_UNLIKELY / len(expected)
+        chances = {k: bdtrc(n - 1, size, min(expected[k] / size, 1)) for k, n in seen.items()}
+        return [name for name, chance in chances.items() if chance < limit]
 
     states = too_common(lambda index: corpus.rows[index].state)
     if CHECKED in states:

@@ -66,6 +66,13 @@ class Study:
     def reference_label(self, name: str) -> str:
         return self.reference.group.name if self.reference else f"{name} norms"
 
+    def refuse_over(self, most: int, output: str) -> None:
+        if len(self.summaries) > most:
+            raise DreamcoderError(
+                f"{output} {most} groups, and there are {len(self.summaries):,}. "
+                "Choose some with --series or --where, or pool them with --by."
+            )
+
 
 def analyse(
     rows: Sequence[CodedDream],

@@ -8,11 +8,12 @@ from dreamcoder.files.layout.names import has_role
 from dreamcoder.messages import listing, log
 from dreamcoder.scheme.codes import FULL, MERGED
 from dreamcoder.statistics.comparison import Comparison, Estimate
-from dreamcoder.statistics.correction import FEWEST_ROWS
+from dreamcoder.statistics.correction import FEWEST_ROWS, Sampled
 from dreamcoder.statistics.counts import Counts, count
-from dreamcoder.statistics.estimation import Observed, Sampled, figures
+from dreamcoder.statistics.estimation import Observed, figures
 from dreamcoder.statistics.measures import FULL_CODES, INDICATORS, MEASURES, PLACE, WORDS, Measure
-from dreamcoder.statistics.model_error import Known, Weakness
+from dreamcoder.statistics.model_error import Known
+from dreamcoder.statistics.weakness import Weakness
 from dreamcoder.study.audit import Audit
 from dreamcoder.study.corpus import Corpus
 from dreamcoder.study.grouping import Group

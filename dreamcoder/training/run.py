@@ -15,7 +15,7 @@ from transformers import AutoTokenizer, set_seed
 from dreamcoder.coders import weights
 from dreamcoder.coders.kind import kinds_by_target
 from dreamcoder.coders.store.download import base_folder, fetch
-from dreamcoder.coders.store.manifest import MANIFEST, WEAK_BELOW, Manifest
+from dreamcoder.coders.store.manifest import MANIFEST, Manifest
 from dreamcoder.coders.store.model_folder import (
     ADAPTER,
     FILES,
@@ -28,6 +28,7 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.resuming import claim
 from dreamcoder.messages import log, plural
 from dreamcoder.records import CodedDream
+from dreamcoder.statistics.weakness import WEAK_BELOW
 from dreamcoder.text.letters import fingerprint
 from dreamcoder.training import int8
 from dreamcoder.training.destination import work_folder

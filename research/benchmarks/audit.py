@@ -7,7 +7,7 @@ these very reports more often than 95%. The stricter `own` is the audit's part o
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +16,10 @@ import pandas as pd
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.records import CodedDream
-from dreamcoder.statistics.comparison import readings, score_interval, widest_interval
-from dreamcoder.statistics.correction import correct
+from dreamcoder.statistics.comparison import Estimate, score_interval, value_interval
+from dreamcoder.statistics.correction import Sampled
 from dreamcoder.statistics.counts import Counts, count
+from dreamcoder.statistics.estimation import Observed, estimates
 from dreamcoder.statistics.measures import INDICATORS, PER_DREAM, PLACE
 from dreamcoder.study.audit import HARD_TO_MISS
 
@@ -50,15 +51,21 @@ def trial(
         for cells in (side.numerators, side.denominators)
     )
     hand = Counts(top[drawn], bottom[drawn], both[drawn] & filled)
-    found = correct(
-        Counts(its_top, its_bottom, both), owners, drawn, hand, np.ones(drawn.shape), IS_RATE
-    )
+    counts = Counts(its_top, its_bottom, both)
+    hands = map(Counts, hand.numerators, hand.denominators, hand.coded)
+    samples = (Sampled(rows, own, [1] * size) for rows, own in zip(drawn, hands, strict=True))
+    found = [estimates(Observed(counts, owners, owners, own), list(IS_RATE)) for own in samples]
 
-    truth, value = top.sum(0) / bottom.sum(0), found.numerator / found.denominator
-    sampling = readings(value, found.error, found.error_freedom, found.denominator, IS_RATE)
-    own = found.dispersion, found.freedom
-    ways = [[way, (found.dispersion, np.minimum(found.freedom, way[1]))] for way in sampling]
-    low, high = widest_interval(value, ways, IS_RATE)
+    def each(figure: Callable[..., object], table: list[list[Estimate]] = found) -> np.ndarray:
+        """A row for each draw and a column for each indicator; None becomes NaN."""
+        return np.array([list(map(figure, row, IS_RATE)) for row in table], float)
+
+    def audits(name: str) -> np.ndarray:
+        return each(lambda estimate, _: getattr(estimate.correction, name, None))
+
+    truth, value = top.sum(0) / bottom.sum(0), each(lambda estimate, _: estimate.value)
+    usable, (low, high) = audits("rows") > 0, each(value_interval).transpose(2, 0, 1)
+    own = audits("dispersion"), audits("freedom")
     own_low, own_high = score_interval(value, [(0, 1), own], IS_RATE)
 
     # The sample alone is given the benefit of the doubt: its dreams count as independent.
@@ -66,8 +73,9 @@ def trial(
     alone = hand.numerators.sum(1) / total
     squares = ((hand.numerators - alone[:, None] * hand.denominators) ** 2).sum(1)
     error = np.sqrt(squares * units / (units - 1)) / total
-    ways = [[way] for way in readings(alone, error, units - 1, total, IS_RATE)]
-    alone_low, alone_high = widest_interval(alone, ways, IS_RATE)
+    sums = zip(hand.numerators.sum(1), total, error, units - 1, strict=True)
+    plain = [list(map(Estimate, *row)) for row in sums]
+    alone_low, alone_high = each(value_interval, plain).transpose(2, 0, 1)
 
     def off(share: np.ndarray) -> np.ndarray:
         """h against the human coders, or for a rate the log of the ratio."""
@@ -75,17 +83,17 @@ def trial(
         return np.asarray(np.where(IS_RATE, np.log(share / truth), h))
 
     def mean(cells: np.ndarray) -> np.ndarray:
-        kept = found.usable & (units > 1)
+        kept = usable & (units > 1)
         return np.asarray(np.where(kept, cells, 0).sum(0) / kept.sum(0))
 
     rarer = np.minimum(top.sum(0), np.where(IS_RATE, np.inf, bottom.sum(0) - top.sum(0)))
     columns = {
         "kind": np.where(rarer >= COMMON * reports, "common", "rare"),
-        "corrected": 100 * found.usable.mean(0),
+        "corrected": 100 * usable.mean(0),
         "coverage": 100 * mean((low <= truth) & (truth <= high)),
         "own": 100 * mean((own_low <= truth) & (truth <= own_high)),
         "width": mean(high - low) / mean(alone_high - alone_low),
-        "worth": mean(found.worth),
+        "worth": mean(audits("worth")),
         "h before": off(its_top.sum(0) / its_bottom.sum(0)),
         "h after": off(mean(value)),
     }

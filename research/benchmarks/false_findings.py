@@ -15,8 +15,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from dreamcoder.statistics.comparison import Floats, compare
+from dreamcoder.statistics.correction import Sampled
 from dreamcoder.statistics.counts import Counts
-from dreamcoder.statistics.estimation import Observed, Sampled, estimates
+from dreamcoder.statistics.estimation import Observed, estimates
 from dreamcoder.statistics.length import like_length, weighted
 
 #: How many dreams each dreamer has.

@@ -12,11 +12,10 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.output import atomically
 from dreamcoder.messages import listing
 from dreamcoder.scheme.categories import CATEGORIES
+from dreamcoder.statistics.weakness import WEAK_BELOW
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
-#: Below this F1, a model's code is more often wrong than right.
-WEAK_BELOW = 50
 
 Biases = dict[str, Annotated[float, msgspec.Meta(ge=-100, le=100)]]
 Thresholds = dict[str, Annotated[float, msgspec.Meta(gt=0, le=1)]]
