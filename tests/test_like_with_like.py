@@ -9,7 +9,7 @@ import pytest
 from tests.helpers import ROOT, read_sheet, write_csv
 
 HEADER = ["series", "id", "text", "characters", "aggression"]
-SIMULATION = runpy.run_path(str(ROOT / "benchmarks" / "false_findings.py"))
+SIMULATION = runpy.run_path(str(ROOT / "research" / "benchmarks" / "false_findings.py"))
 
 
 @pytest.mark.parametrize("test", SIMULATION["TESTS"])
@@ -80,7 +80,7 @@ def test_the_norms_own_short_reports_do_not_differ_from_them(run, dreambank):
 
 
 def test_the_norms_bands_are_those_counted_from_dreambank(dreambank):
-    lines = runpy.run_path(str(ROOT / "benchmarks" / "norm_lengths.py"))["lines"]
+    lines = runpy.run_path(str(ROOT / "research" / "benchmarks" / "norm_lengths.py"))["lines"]
     shipped = (ROOT / "dreamcoder" / "statistics" / "norm_lengths.csv").read_text()
     assert list(lines(dreambank / "coded_dreams.xml")) == shipped.splitlines()
 

@@ -184,7 +184,7 @@ def test_events_typed_by_hand(run):
 
 
 def test_the_norms_script_counts_the_xml(dreambank, tmp_path):
-    """The XML lacks a sixth of the norms' dreams, so its figures only lie near the shipped ones."""
+    """The XML lacks a sixth of the norms' dreams, so its figures only lie near ours."""
     runpy.run_path(ROOT / "research" / "norms.py")["write"](
         dreambank / "coded_dreams.xml", tmp_path
     )

@@ -59,7 +59,7 @@ def stats(table: "Input | Sequence[Input]", **keywords: Any) -> "pd.DataFrame":
 
     from dreamcoder.api.keywords import as_table, from_keywords
 
-    several = table if isinstance(table, list | tuple) else [table]
+    several: Sequence[Any] = table if isinstance(table, list | tuple) else [table]
     sources = [as_table(own, "the table") for own in several]
     result = run_stats(sources, from_keywords(StatsOptions, keywords))
     for line in result.cautions:
@@ -67,7 +67,7 @@ def stats(table: "Input | Sequence[Input]", **keywords: Any) -> "pd.DataFrame":
     own = result.listing
     header, rows = (own.header, own.rows) if own else tables.statistics(result.study)
     cells = [[math.nan if cell in (None, "") else cell for cell in row] for row in rows]
-    frame = pd.DataFrame(cells, columns=header)
+    frame = pd.DataFrame(cells, columns=list(header))
     frame.attrs["cautions"] = result.cautions
     return frame
 

@@ -85,7 +85,9 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     shown = [summary for summary in summaries if summary.comparisons]
     references = [name for name in study.references if any(name in s.comparisons for s in shown)]
     sections = by_section(m for m in study.indicators if _results(shown, m))
-    lines = [line for section, own in sections.items() for line in (section, *own)]
+    lines: list[str | Measure] = []
+    for section, own in sections.items():
+        lines += [section, *own]
     measures = {row: line for row, line in enumerate(lines) if isinstance(line, Measure)}
     results = {measure.key: _results(shown, measure) for measure in measures.values()}
     limit = limit or _reach([result for own in results.values() for result in own])

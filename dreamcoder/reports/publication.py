@@ -101,11 +101,9 @@ def _rows(study: Study, summary: Summary, reference: str, measure: Measure) -> l
     """Where other values than the plain ones were compared, they get a second row."""
     estimate = summary.values[measure.key]
     low, high = value_interval(estimate, measure.is_rate)
-    cells = [
-        measure.short_label,
-        "{} ({:,}/{:,})".format(shown(estimate.value, measure), *estimate.counts),
-        _DASH if low is None else f"{shown(low, measure, '')}{_DASH}{shown(high, measure)}",
-    ]
+    value = "{} ({:,}/{:,})".format(shown(estimate.value, measure), *estimate.counts)
+    bounds = _DASH if low is None else f"{shown(low, measure, '')}{_DASH}{shown(high, measure)}"
+    cells = [measure.short_label, value, bounds]
     if summary.corrected:
         audit = estimate.correction
         cells.append(shown(audit.uncorrected if audit else estimate.value, measure))
@@ -141,10 +139,8 @@ def _general_note(study: Study, summary: Summary, reference: str) -> str:
     if summary.paired:
         note += f" The test is paired: {summary.paired:,} dreamers are in both groups."
     if summary.corrected:
-        note += (
-            f" Values and counts are estimates, corrected by {plural(summary.sampled, 'report')} "
-            "coded by hand."
-        )
+        reports = plural(summary.sampled, "report")
+        note += f" Values and counts are estimates, corrected by {reports} coded by hand."
     return note
 
 
@@ -162,6 +158,5 @@ def table_sheet(study: Study) -> Sheet:
     (title,), header, *body = rows
     header = header + [" " * n for n in range(1, width - len(header) + 1)]
     cells = [row + [""] * (width - len(row)) for row in body[:-1]]
-    return Sheet(
-        "Paper table", header, cells, f"{DERIVED}. {title}", {"Indicator": 60}, filtered=False
-    )
+    heading = f"{DERIVED}. {title}"
+    return Sheet("Paper table", header, cells, heading, {"Indicator": 60}, filtered=False)

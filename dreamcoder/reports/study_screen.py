@@ -45,11 +45,8 @@ def show_study(study: Study) -> None:
         if not study.reference:
             say(NORMS_NOTE)
     if len(summaries) > _MOST_DETAILED:
-        say(
-            f"Only the first {_MOST_DETAILED} of {len(summaries):,} groups are shown in full. "
-            "--format csv or -o gives them all.",
-            "bold",
-        )
+        shown = f"Only the first {_MOST_DETAILED} of {len(summaries):,} groups are shown in full."
+        say(f"{shown} --format csv or -o gives them all.", "bold")
 
 
 def _overview(summary: Summary) -> list[object]:
@@ -140,13 +137,11 @@ def _show_audit(study: Study, summary: Summary) -> None:
             bounds = interval(value_interval(estimate, measure.is_rate), spec)
             needed = f"too few {summary.unit}" if more == math.inf else figure(more, ",.0f")
             rows.append([measure.label, *values, bounds, figure(audit.worth, ",.0f"), needed])
-    show_table(
-        f"{summary.group.name}: what {plural(summary.sampled, 'hand-coded report')} bought",
-        ["indicator", "uncorrected", "corrected", "95% interval", "worth", "more rows"],
-        rows,
-        below=[
-            f"With the model, they are as exact as hand-coding {median(worths):,.0f} reports (the "
-            f"median of 'worth'). 'more rows' is about how many more to code for an interval of "
-            f"{margin} points either way; --margin sets another."
-        ],
+    title = f"{summary.group.name}: what {plural(summary.sampled, 'hand-coded report')} bought"
+    header = ["indicator", "uncorrected", "corrected", "95% interval", "worth", "more rows"]
+    note = (
+        f"With the model, they are as exact as hand-coding {median(worths):,.0f} reports (the "
+        "median of 'worth'). 'more rows' is about how many more to code for an interval of "
+        f"{margin} points either way; --margin sets another."
     )
+    show_table(title, header, rows, below=[note])

@@ -263,12 +263,10 @@ def compare(
     ]
     margin = max(float(stdtrit(freedom, 0.975)) * variance**0.5 for variance, freedom in tests)
     low, high = effect - margin, effect + margin
-    return replace(
-        result,
-        low=math.exp(low) if is_rate else max(low, -math.pi),
-        high=math.exp(min(high, _LARGEST_LOG)) if is_rate else min(high, math.pi),
-        p_resampled=max(2 * float(stdtr(df, -abs(effect) / v**0.5)) for v, df in tests),
-    )
+    low = math.exp(low) if is_rate else max(low, -math.pi)
+    high = math.exp(min(high, _LARGEST_LOG)) if is_rate else min(high, math.pi)
+    p = max(2 * float(stdtr(freedom, -abs(effect) / variance**0.5)) for variance, freedom in tests)
+    return replace(result, low=low, high=high, p_resampled=p)
 
 
 def with_holm(results: dict[str, Comparison]) -> dict[str, Comparison]:

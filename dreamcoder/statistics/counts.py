@@ -45,20 +45,16 @@ def adds(found: Iterable[Item], tallies: Sequence[Tally]) -> Cells:
 
 def count(codings: Sequence[Coding], words: Sequence[int] = ()) -> Counts:
     """`words` has the length of each report, where that is wanted too."""
-    places: dict[Item, int] = {(CODED, need): 0 for m in MEASURES for need in m.needs}
-    places = {item: place for place, item in enumerate(places)}
-    categories = len(places)
+    needs = list(dict.fromkeys(need for measure in MEASURES for need in measure.needs))
+    places: dict[Item, int] = {(CODED, need): place for place, need in enumerate(needs)}
     columns, ends = [], [0]
     for coding in codings:
         columns += [places.setdefault(item, len(places)) for item in measures.items(coding)]
         ends.append(len(columns))
-    found = csr_array(
-        (np.ones(len(columns), np.int32), columns, ends), shape=(len(codings), len(places))
-    )
-    has = found[:, :categories].toarray() > 0
-    coded = np.stack(
-        [has[:, [places[CODED, need] for need in m.needs]].all(axis=1) for m in MEASURES], axis=1
-    )
+    shape = len(codings), len(places)
+    found = csr_array((np.ones(len(columns), np.int32), columns, ends), shape=shape)
+    has = dict(zip(needs, found[:, : len(needs)].toarray().T > 0, strict=True))
+    coded = np.stack([np.all([has[need] for need in m.needs], axis=0) for m in MEASURES], axis=1)
     tops = (found @ adds(places, [m.numerator for m in MEASURES])) * coded
     bottoms = (found @ adds(places, [m.denominator for m in MEASURES])) * coded
     if words:

@@ -22,13 +22,9 @@ CHARACTERS, EMOTIONS = categories.CHARACTERS.name, categories.EMOTIONS.name
 #: Items about the dream itself: a category was coded, it occurs, the characters are full codes.
 CODED, OCCURS, FULL_CODES = "coded", "occurs", "full codes"
 #: The field's headings for its indicators, in its order.
-SECTIONS = CAST, SOCIAL, SETTINGS, SELF, AT_LEAST_ONE = (
-    "Characters",
-    "Social interactions",
-    "Settings",
-    "Self-concept",
-    "Dreams with at least one",
-)
+CAST, SOCIAL, SETTINGS = "Characters", "Social interactions", "Settings"
+SELF, AT_LEAST_ONE = "Self-concept", "Dreams with at least one"
+SECTIONS = CAST, SOCIAL, SETTINGS, SELF, AT_LEAST_ONE
 
 
 @dataclass(frozen=True)
@@ -137,15 +133,15 @@ def _index(key: str, label: str, kind: str) -> Measure:
     return _measure(key, label, {kind: _any}, {CHARACTERS: _any}, is_rate=True)
 
 
+def _dreams(kind: str) -> Tally:
+    return {CODED: lambda coded: coded == kind}
+
+
 def _dreams_with(name: str, *kinds: str) -> Measure:
     kinds = kinds or (name,)
-    return Measure(
-        f"dreams_with_{name}",
-        f"Dreams with {name.replace('_', ' ')}",
-        {OCCURS: lambda occurring: not occurring.isdisjoint(kinds)},
-        {CODED: lambda category: category == kinds[0]},
-        kinds,
-    )
+    part: Tally = {OCCURS: lambda occurring: not occurring.isdisjoint(kinds)}
+    label = f"Dreams with {name.replace('_', ' ')}"
+    return Measure(f"dreams_with_{name}", label, part, _dreams(kinds[0]), kinds)
 
 
 def _per_dream(category: categories.Category) -> Measure:
@@ -155,8 +151,7 @@ def _per_dream(category: categories.Category) -> Measure:
         return bool(listed) and code.symbol != codes.NO_SETTING
 
     kind, label = category.name, f"{category.label.capitalize()} per dream"
-    dreams = {CODED: lambda coded: coded == kind}
-    return Measure(f"per_dream:{kind}", label, {kind: counts}, dreams, (kind,), True)
+    return Measure(f"per_dream:{kind}", label, {kind: counts}, _dreams(kind), (kind,), True)
 
 
 def _under(section: str, *measures: Measure) -> list[Measure]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Protocol
 
 from dreamcoder.scheme.categories import CATEGORIES
@@ -14,18 +14,19 @@ from dreamcoder.statistics.weakness import WEAK_BELOW, Weakness
 _SMALL_SHARE = 0.1
 
 
-@dataclass(frozen=True)
 class Model(Protocol):
     """What the statistics need of a model's manifest."""
 
-    kind: str
-    scores: Mapping[str, float]
-    full_scores: Mapping[str, float]
-    strict_scores: Mapping[str, float]
-
     @property
     def coder(self) -> str: ...
-
+    @property
+    def kind(self) -> str: ...
+    @property
+    def scores(self) -> Mapping[str, float]: ...
+    @property
+    def full_scores(self) -> Mapping[str, float]: ...
+    @property
+    def strict_scores(self) -> Mapping[str, float]: ...
     def error_ranges(self) -> Mapping[str, tuple[float, float]]:
         """For each indicator, the lowest and the highest h or log ratio by which it may be off."""
 

@@ -137,9 +137,7 @@ def _has_lengths(words: Floats, coded: Floats) -> bool:
 def _weighted(side: Summary, measures: list[Measure], weights: Floats) -> dict[str, Estimate]:
     found = figures(length.weighted(side.dreams.of(measures), weights), measures)
     # The weights can leave an audit nothing to go by.
-    lost = (
-        k for k, own in found.items() if bool(own.correction) != bool(side.values[k].correction)
-    )
+    lost = (k for k, e in found.items() if bool(e.correction) != bool(side.values[k].correction))
     return found | dict.fromkeys(lost, _NOTHING)
 
 

@@ -62,10 +62,9 @@ class Corpus:
         rows = self.rows if rows is None else rows
         if name in _OWN:
             return list(map(_OWN[name], rows))
-        twins = [name, *(c for c in self.columns if c != name and c.casefold() == name.casefold())]
-        cells = (
-            next((r.dream.columns[n] for n in twins if n in r.dream.columns), "") for r in rows
-        )
+        twins = [name, *(column for column in self.columns if column.casefold() == name.casefold())]
+        columns = (row.dream.columns for row in rows)
+        cells = (next((own[twin] for twin in twins if twin in own), "") for own in columns)
         return [cell_text(cell).strip() for cell in cells]
 
     def read(self, wanted: str, option: str, rows: Sequence[CodedDream]) -> tuple[str, Cells]:

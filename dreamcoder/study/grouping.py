@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from dreamcoder.errors import DreamcoderError
@@ -13,8 +14,6 @@ from dreamcoder.study.dates import Date
 from dreamcoder.study.usable_rows import check_series, tell_left_out, why_not_coded
 from dreamcoder.text.dialogue import telling
 from dreamcoder.text.letters import count_words, natural_key
-
-EMPTY = "(empty)"
 
 
 @dataclass
@@ -44,24 +43,21 @@ def make_groups(corpus: Corpus) -> tuple[list[Group], list[CodedDream]]:
     coded = [row for row in rows if row.coding]
     indices = {id(row): index for index, row in enumerate(corpus.rows)}
     keys = dict(_key(corpus, coded, by) for by in choice.by or ["series"])
-    groups: dict[tuple[str | None, ...], list[int]] = {}
+    groups: dict[tuple[str | None, ...], Group] = {}
     for row, key in zip(coded, zip(*keys.values(), strict=True), strict=True):
-        groups.setdefault(key, []).append(indices[id(row)])
-    undated = {index for key, members in groups.items() if None in key for index in members}
+        named = dict(zip(keys, map(str, key), strict=True))
+        group = groups.setdefault(key, Group(" / ".join(named.values()), [], named))
+        group.members.append(indices[id(row)])
+    found = [group for key, group in groups.items() if None not in key]
+    undated = {index for key, group in groups.items() if None in key for index in group.members}
     left_out["with no usable date"] = len(undated)
-    found = [
-        Group(" / ".join(map(str, key)), members, dict(zip(keys, map(str, key), strict=True)))
-        for key, members in groups.items()
-        if None not in key
-    ]
     tell_left_out(+left_out)
     if not found:
         raise DreamcoderError("No coded dream is left to count. Check the file and the options.")
     if choice.by:
         found.sort(key=lambda group: natural_key(group.name))
     if choice.blocks:
-        order = [indices[id(row)] for row in _in_order(corpus, coded)]
-        place = {index: number for number, index in enumerate(order)}
+        place = {indices[id(row)]: number for number, row in enumerate(_in_order(corpus, coded))}
         found = [block for group in found for block in _blocks(group, place, choice.blocks)]
     return found, [row for row in rows if indices.get(id(row)) not in undated]
 
@@ -76,7 +72,7 @@ def _key(corpus: Corpus, rows: list[CodedDream], by: str) -> tuple[str, Cells]:
     ]
     if len(set(grouped)) < len(set(cells)):
         log.info(f"Values of '{name}' that differ only in letter case count as one group.")
-    return name, [EMPTY if cell == "" else cell for cell in grouped]
+    return name, ["(empty)" if cell == "" else cell for cell in grouped]
 
 
 def _in_order(corpus: Corpus, rows: list[CodedDream]) -> list[CodedDream]:
@@ -105,13 +101,12 @@ def _in_order(corpus: Corpus, rows: list[CodedDream]) -> list[CodedDream]:
     return [row for own in series.values() for _, row in sorted(own, key=lambda pair: pair[0])]
 
 
-def _blocks(group: Group, place: dict[int, int], size: int) -> list[Group]:
-    blocks, ordered = [], sorted(group.members, key=place.__getitem__)
+def _blocks(group: Group, place: dict[int, int], size: int) -> Iterator[Group]:
+    ordered = sorted(group.members, key=place.__getitem__)
     for start in range(0, len(ordered), size):
         members = ordered[start : start + size]
         label = f"{start + 1}-{start + len(members)}"
-        blocks.append(Group(f"{group.name} / {label}", members, group.keys | {"block": label}))
-    return blocks
+        yield Group(f"{group.name} / {label}", members, group.keys | {"block": label})
 
 
 def reference_group(corpus: Corpus, groups: list[Group], name: str) -> Group:
@@ -149,21 +144,18 @@ def count_once(corpus: Corpus, groups: list[Group]) -> None:
     """Takes out of each group the rows that repeat another's series, id and report."""
     repeats = set[int]()
     for group in groups:
-        first: dict[tuple[str, str, str], int] = {}
-        again = set()
+        first: dict[object, int] = {}
         for index in group.members:
             row = corpus.rows[index]
             name = row.dream.series, row.dream.id, row.dream.text
-            if not corpus.words[index] or (earlier := first.setdefault(name, index)) == index:
-                continue
-            if _written(row) != _written(corpus.rows[earlier]):
+            earlier = first.setdefault(name if corpus.words[index] else index, index)
+            if earlier != index and _written(row) != _written(corpus.rows[earlier]):
                 raise DreamcoderError(
                     f"Report {row.dream.id} of {row.dream.series} is there twice, with different "
                     "codes. Delete one, or choose with --where, as in --where coder=NAME."
                 )
-            again.add(index)
-        group.members = [index for index in group.members if index not in again]
-        repeats |= again
+        repeats |= {*group.members} - {*first.values()}
+        group.members = list(first.values())
     if repeats:
         log.info(f"Left out {plural(len(repeats), 'row')} with the series, id and text of another.")
 
