@@ -1,6 +1,8 @@
-"""What the first release's model makes of the awkward reports in tests/inputs."""
+"""What the shipped models make of the awkward reports in tests/inputs."""
 
 import json
+
+import pytest
 
 import dreamcoder
 from dreamcoder.files.options import ReadOptions
@@ -12,7 +14,8 @@ def read(name):
     return read_dreams([INPUTS / name], ReadOptions())
 
 
-def test_awkward_reports(tmp_path):
+@pytest.mark.parametrize("model", [None, FIRST_RELEASE], ids=["default", "first release"])
+def test_awkward_reports(tmp_path, model):
     texts = [
         read("diary_missing_codes.csv")[12].text,
         *(dream.text for dream in read("german.tsv")),
@@ -20,7 +23,7 @@ def test_awkward_reports(tmp_path):
         read("hostile_text.csv")[1].text,
     ]
     rows = [["dreamer", "text"], *([name, t] for name, t in zip("aAbbb", texts, strict=True))]
-    coded = dreamcoder.annotate(write_csv(tmp_path / "d.csv", rows), model=FIRST_RELEASE)
+    coded = dreamcoder.annotate(write_csv(tmp_path / "d.csv", rows), model=model)
     feeling, german, english, marked_up, hostile = coded.astype(object).fillna("").itertuples()
     assert feeling.emotions == "D AP"
     assert (german.status, german.characters) == ("skipped: not English", "")
