@@ -13,7 +13,8 @@ from dreamcoder.cast.applying import apply_cast
 from dreamcoder.cast.cast_list import read_cast
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.pipeline import code_dreams
-from dreamcoder.coders.store.model_folder import Manifest, ModelFolder
+from dreamcoder.coders.store.manifest import Manifest
+from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import blinding, choosing
 from dreamcoder.files.about import About
@@ -141,7 +142,8 @@ def _coded(
 ) -> list[CodedDream]:
     """A waiting row that names its coder was brought back by a person, so it isn't screened."""
     screened = [options.taking.screening and (row.stale or not row.coder) for row in rows]
-    coder, results = load_coder(model, options.running.backend, options.running.device), {}
+    coder = load_coder(model, options.running.backend, options.running.device)
+    results: dict[int, CodedDream] = {}
     with progress("Coding") as update:
         for screen in True, False:
             own = {i: r.dream for i, r in enumerate(rows) if r.is_waiting and screened[i] == screen}

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dreamcoder.coders.store.model_folder import Manifest, shipped_manifests
+from dreamcoder.coders.store.manifest import Manifest
+from dreamcoder.coders.store.model_folder import shipped_manifests
 from dreamcoder.files.about import About
 from dreamcoder.files.updating import Original
 from dreamcoder.files.writing import is_workbook, save_coded_table

@@ -1,7 +1,7 @@
 """Writing coded rows into the workbook that they were read from, keeping everything else."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from dreamcoder.files.layout.names import normal
 from dreamcoder.files.layout.tables import EXCEL, RECORD_SHEET, read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically, check_output
-from dreamcoder.files.own_sheets import REBUILT, derived_titles, titles_for
+from dreamcoder.files.own_sheets import OCCASIONAL, REBUILT, derived_titles, titles_for
 from dreamcoder.files.writing import CODED_FORMATS, is_workbook
 from dreamcoder.messages import listing, quietly
 from dreamcoder.records import CHECKED, CodedDream, carried_columns
@@ -42,6 +42,11 @@ class Original:
                 f"Rebuilding the unlocked sheets of {self.path} would lose what was typed on them: "
                 f"{listing(unlocked)}. Rename them to keep them, or give the output another name."
             )
+
+    def occasional_sheets(self, but: Collection[str]) -> list[str]:
+        """Those that it has, which a rebuilt workbook must not keep as they are."""
+        ours = set(derived_titles(self.path))
+        return [t for t in OCCASIONAL if t not in but and ours.intersection(titles_for(t))]
 
     def write(self, target: Path, rows: Sequence[CodedDream], sheets: Sequence[Sheet] = ()) -> None:
         """Saves the workbook as `target`, which may be its own name, with the codes of `rows`.

@@ -15,14 +15,7 @@ from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, EVIDENCE
 from dreamcoder.files.formats.excel_writer import Sheet, shows_whole, write_workbook
 from dreamcoder.files.layout.tables import RECORD_SHEET
 from dreamcoder.files.limits import EXCEL_ROWS
-from dreamcoder.files.own_sheets import (
-    ABOUT,
-    DERIVED,
-    LONG_REPORTS,
-    OCCASIONAL,
-    derived_titles,
-    titles_for,
-)
+from dreamcoder.files.own_sheets import ABOUT, DERIVED, LONG_REPORTS
 from dreamcoder.files.private_columns import hidden_columns
 from dreamcoder.files.updating import Original
 from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, carried_columns
@@ -70,8 +63,7 @@ def write_coded_workbook(
     sheets += [_summary(study), names, *_skipped(coded), *_long_reports(coded)]
     sheets += [about_sheet(_completed(about, coded).lines() | legend()), *more]
     if original:
-        earlier, made = set(derived_titles(original.path)), {sheet.title for sheet in sheets}
-        gone = [t for t in OCCASIONAL if t not in made and earlier.intersection(titles_for(t))]
+        gone = original.occasional_sheets(but={sheet.title for sheet in sheets})
         sheets += [_remark(title, "Nothing to show.") for title in gone]
         original.write(path, coded, _locked(sheets))
     else:
