@@ -132,7 +132,12 @@ def test_an_answer_that_is_cut_off_is_skipped_not_empty(monkeypatch):
 def test_a_warm_run_needs_neither_torch_nor_the_hub(run, dreams):
     run("annotate", dreams, "-o", "-")
     script = (
-        "import sys; sys.modules.update(torch=None, transformers=None, huggingface_hub=None)\n"
+        "import sys\n"
+        "class Absent:\n"
+        "    def find_spec(name, *_):\n"
+        "        if name in ('torch', 'transformers', 'huggingface_hub'):\n"
+        "            raise ModuleNotFoundError(name)\n"
+        "sys.meta_path.insert(0, Absent)\n"
         "from dreamcoder.cli.main import main; main()"
     )
     for command in ["annotate", dreams], ["stats"]:

@@ -1,4 +1,4 @@
-"""Saving coded dreams in the format that a file's name asks for."""
+"""Saving coded dreams in the format that a file's name asks for. Only a workbook loads scipy."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +16,8 @@ from dreamcoder.study.study import overview
 def save_blank(path: Path, rows: Sequence[CodedDream], about: About, *, optional: bool) -> None:
     """A table to code by hand, with columns for the `optional` categories or without."""
     if is_workbook(path):
+        from dreamcoder.reports.workbook import write_blank_workbook
+
         write_blank_workbook(path, rows, about, optional=optional)
     else:
         save_coded_table(path, rows, optional=optional)
@@ -30,6 +32,9 @@ def save_coded(
 ) -> None:
     """A workbook also gets its derived sheets, whose Summary heeds the errors of `model`."""
     if is_workbook(path):
+        from dreamcoder.reports.workbook import write_coded_workbook
+        from dreamcoder.study.summary import overview
+
         study = overview(rows, [*shipped_manifests(), *([model] if model else [])])
         write_coded_workbook(path, rows, study, about, original)
     else:
