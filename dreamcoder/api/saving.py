@@ -9,8 +9,6 @@ from dreamcoder.files.about import About
 from dreamcoder.files.updating import Original
 from dreamcoder.files.writing import is_workbook, save_coded_table
 from dreamcoder.records import CodedDream
-from dreamcoder.reports.workbook import write_blank_workbook, write_coded_workbook
-from dreamcoder.study.study import overview
 
 
 def save_blank(path: Path, rows: Sequence[CodedDream], about: About, *, optional: bool) -> None:
@@ -33,7 +31,7 @@ def save_coded(
     """A workbook also gets its derived sheets, whose Summary heeds the errors of `model`."""
     if is_workbook(path):
         from dreamcoder.reports.workbook import write_coded_workbook
-        from dreamcoder.study.summary import overview
+        from dreamcoder.study.study import overview
 
         study = overview(rows, [*shipped_manifests(), *([model] if model else [])])
         write_coded_workbook(path, rows, study, about, original)
