@@ -17,7 +17,7 @@ from dreamcoder.files.blinding import unblinded
 from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.coded.coded_table import checksum
 from dreamcoder.files.formats.excel_writer import Sheet
-from dreamcoder.files.formats.table import Table
+from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
 from dreamcoder.files.private_columns import hidden_columns
@@ -27,6 +27,8 @@ from dreamcoder.files.writing import is_workbook
 from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream
 from dreamcoder.reports import study_files, tables, workbook
+from dreamcoder.reports.publication import MOST_GROUPS, table_sheet
+from dreamcoder.study.choice import Condition
 from dreamcoder.study.study import Study, analyse
 
 if TYPE_CHECKING:
@@ -183,12 +185,26 @@ def _save_write_up(
     """A document or a workbook, which both say how the codes were made."""
     whole, cast = not options.only_chosen, options.cast.name if options.cast else None
     about = About.carried(_paths(sources), whole=whole)
-    about = replace(about, cast_list=cast or about.cast_list)
-    if is_workbook(path):
-        about = replace(about, statistics_of=", ".join(s.name for s in sources) if whole else None)
-        inputs = {"audit": [source.name for source in options.audit], "cast": cast}
-        study_files.save_workbook(path, study, about, inputs, original, only_chosen=not whole)
-    else:
+    about = replace(about, cast_list=cast or about.cast_list, warnings=study.cautions)
+    if not is_workbook(path):
         from dreamcoder.reports.document import write_document
 
         write_document(path, study, cast=bool(about.cast_list), limit=options.further.plot_limit)
+        return
+    rows = study.corpus.all_rows if whole else study.chosen
+    coders = listing(dict.fromkeys(str(row.coded_by) for row in rows if row.coder))
+    names = ", ".join(source.name for source in sources) if whole else None
+    about = replace(about, statistics_of=names, coders=coders, options=_settings(options, cast))
+    paper = [table_sheet(study)] if len(study.summaries) <= MOST_GROUPS else []
+    workbook.write_coded_workbook(path, rows, study, about, original, paper)
+
+
+def _settings(options: StatsOptions, cast: str | None) -> str:
+    given = {k: list(v) if isinstance(v, tuple) else v for k, v in vars(options.choice).items()}
+    given |= {"audit": [source.name for source in options.audit], "cast": cast}
+    if options.only_chosen:
+        # Files are named after dreamers, and a condition can name those whom it leaves out.
+        conditions = (Condition.read(text, "--where") for text in options.choice.where)
+        where = [f"{c.column}{c.sign}{'...' if c.sign == '!=' else c.value}" for c in conditions]
+        given |= {"where": where, "audit": "yes" if options.audit else None}
+    return "; ".join(f"{name} = {cell_text(value)}" for name, value in given.items() if value)

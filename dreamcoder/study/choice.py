@@ -28,7 +28,7 @@ class Choice:
     ] = None
     sex_column: Annotated[str | None, Option("The column of the dreamer's sex.")] = None
     date_column: Annotated[str | None, Option("The dates for --by year or month.")] = None
-    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, Option("Of 01/02/2024.")] = None
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, Option("How to read 1/2/24.")] = None
     first_year: Annotated[
         int | None, Option("The earliest year that two digits can stand for.", min=1000, max=2100)
     ] = None
