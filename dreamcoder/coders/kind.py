@@ -17,10 +17,11 @@ class Kind:
 
     `targets` are what it can be taught, each with whether it gives evidence. Training goes on
     from the model `shipped`. It is rounded to int8 only as an adapter on one of `int8_bases`, or
-    always where that is None.
+    always where that is None. `description` is for a paper's methods.
     """
 
     name: str
+    description: str
     network: str
     targets: Mapping[str, bool]
     shipped: str

@@ -5,6 +5,7 @@ from dreamcoder.coders.seq2seq.formats import FORMATS
 
 KIND = Kind(
     "seq2seq",
+    "a sequence-to-sequence model (for the approach, see Cortal, 2024)",
     "T5ForConditionalGeneration",
     {name: target.has_evidence for name, target in FORMATS.items()},
     "dreamcoder-hvdc",

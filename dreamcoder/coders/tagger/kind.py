@@ -3,4 +3,11 @@
 from dreamcoder.coders.kind import Kind
 
 HEADS = "heads.safetensors"
-KIND = Kind("tagger", "T5EncoderModel", {"tagger": True}, "dreamcoder-tagger", (HEADS,))
+KIND = Kind(
+    "tagger",
+    "a neural network that marks and classifies the words of a report",
+    "T5EncoderModel",
+    {"tagger": True},
+    "dreamcoder-tagger",
+    (HEADS,),
+)

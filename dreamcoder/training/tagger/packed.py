@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 
-def encode(encoder: Any, rows: list[list[int]]) -> tuple[Tensor, ...]:
+def encode(encoder: Any, rows: list[list[int]]) -> Any:
     """The states of each row's tokens."""
     sizes = list(map(len, rows))
     bias = encoder.block[0].layer[0].SelfAttention.compute_bias(max(sizes), max(sizes))[0]
