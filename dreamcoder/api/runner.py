@@ -40,12 +40,9 @@ class Runner:
     ) -> ModelFolder:
         from dreamcoder.training.run import train_model
 
-        def report(step: int, steps: int, loss: float) -> None:
-            update(step, steps, f"step {step:,} of {steps:,}, loss {loss:.3f}")
-
         try:
             with self.progress("Training") as update:
-                return train_model(rows, output, settings, start, device=self.device, report=report)
+                return train_model(rows, output, settings, start, self.device, update)
         except Exception as error:
             if not _FAILED_WRITE.search(str(error)):
                 raise

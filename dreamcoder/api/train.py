@@ -1,5 +1,6 @@
 """Fine-tuning a model on coded dreams."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from dreamcoder.api.runner import Progress, Runner, no_progress
@@ -7,10 +8,11 @@ from dreamcoder.api.train_options import Training, TrainOptions
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.reading import check_options
+from dreamcoder.messages import listing
 from dreamcoder.training.destination import check_destination
-from dreamcoder.training.settings import Stage
-from dreamcoder.training.stages import choose_stages, read_examples, run_stages
-from dreamcoder.training.variants import SIZES
+from dreamcoder.training.settings import Settings, Stage, read_recipe
+from dreamcoder.training.stages import read_examples, run_stages
+from dreamcoder.training.variants import PAPER, SIZES, with_variants
 
 
 def train(data: list[Path], options: TrainOptions, progress: Progress = no_progress) -> ModelFolder:
@@ -18,18 +20,26 @@ def train(data: list[Path], options: TrainOptions, progress: Progress = no_progr
     check_options(data, options.reading)
     check_destination(options.output, options.force)
     examples = read_examples(stages, data, options.reading, options.leave_out)
-    run_stages(stages, examples, options.training.start, options.output, runner.train)
-    return ModelFolder.open(options.output)
+    return run_stages(stages, examples, options.training.start, options.output, runner.train)
 
 
 def stages_of(training: Training) -> list[Stage]:
+    """The runs to make: the recipe's or the paper's settings, then the variants and changes."""
     recipe, start, changes = training.recipe, training.start, training.changes
     if recipe and training.preset:
         raise DreamcoderError("Give --recipe or --preset, not both.")
     if bool(start) + bool(changes.base) + any(name in SIZES for name in training.variant) > 1:
         raise DreamcoderError("Give only one of --from, --base and a --variant of size.")
-    paper = bool(training.preset)
-    stages = choose_stages(recipe, training.stage, paper, training.variant, **vars(changes))
+    usual = Stage("main", None, PAPER if training.preset else Settings())
+    known = read_recipe(recipe) if recipe else [usual]
+    stages = [
+        replace(s, settings=with_variants(s.settings, training.variant).updated(**vars(changes)))
+        for s in known
+        if training.stage in (None, s.name)
+    ]
+    if not stages:
+        names = listing(stage.name for stage in known) if recipe else "none"
+        raise DreamcoderError(f"There is no stage '{training.stage}'. The recipe has: {names}.")
     if not recipe:
         refuse_unused("--recipe", stage=training.stage)
     if start or not (base := stages[0].settings.base) or Path(base).is_dir():

@@ -2,11 +2,13 @@
 
 import json
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from torch.nn.utils.rnn import pad_sequence
 
 from dreamcoder.coders.devices import on_device
 from dreamcoder.coders.kind import kinds
@@ -59,6 +61,16 @@ def load_model(model: ModelFolder, *, merge: bool, **config: Any) -> Any:
             "Copy the whole folder again, or train it again."
         ) from error
     return adapted.merge_and_unload() if merge else adapted
+
+
+def padded(rows: Sequence[list[int]], network: Any) -> torch.Tensor:
+    """Rows of token ids, filled up with the id that transformers' losses pass over."""
+    return pad_sequence([torch.tensor(row, device=network.device) for row in rows], True, -100)
+
+
+def model_inputs(rows: Sequence[list[int]], network: Any) -> dict[str, torch.Tensor]:
+    ids = padded(rows, network)
+    return {"input_ids": ids.clamp(min=0), "attention_mask": (ids >= 0).long()}
 
 
 def torch_device(name: str) -> torch.device:

@@ -1,17 +1,12 @@
 """Where a run writes: the model folder, and the folders of its unfinished work."""
 
-import hashlib
 import os
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 from dreamcoder.coders.store.manifest import MANIFEST
 from dreamcoder.coders.store.model_folder import SHIPPED, ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.messages import listing
-from dreamcoder.training.settings import Stage
 
 _MODEL_FILES = (".json", ".safetensors", ".model", ".jinja")
 
@@ -39,13 +34,3 @@ def check_destination(output: Path, force: bool) -> None:
     parent = next(folder for folder in output.resolve().parents if folder.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise DreamcoderError(f"Can't write in {parent}. Choose another place for the model.")
-
-
-@contextmanager
-def stage_folders(output: Path, stages: Sequence[Stage], inputs: object) -> Iterator[list[Path]]:
-    """The folder of each stage's model. All but the last are removed once that is written."""
-    earlier = len(stages) - 1
-    key = hashlib.sha256(repr([stages, inputs] if earlier else "").encode()).hexdigest()[:8]
-    holder = work_folder(output).with_suffix(f".stages-{key}")
-    yield [*(holder / str(number + 1) for number in range(earlier)), output]
-    shutil.rmtree(holder, ignore_errors=True)

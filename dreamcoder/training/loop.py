@@ -1,5 +1,7 @@
 """The training loop of every kind of model: a fixed order of batches, with checkpoints."""
 
+import math
+import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 import torch
 from tokenizers import Tokenizer
 
+from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.files.output import atomically
 from dreamcoder.messages import log
@@ -17,40 +20,41 @@ from dreamcoder.records import CodedDream
 from dreamcoder.training.settings import Settings
 
 Batch = TypeVar("Batch")
-#: Told the steps done, the steps in all, and the recent loss.
-StepReport = Callable[[int, int, float], None]
+#: Told the steps done, the steps in all, and the same in words with the recent loss.
+StepReport = Callable[[int, int, str], None]
 
-CHECKPOINT = "checkpoint.pt"
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 
 
 @dataclass(frozen=True)
 class Start:
-    """A network that is ready to learn `target`, and the model that it continues, if any."""
+    """A network from the folder `source` that is ready to become the model of `draft`."""
 
     network: Any
     tokenizer: Tokenizer
     settings: Settings
-    target: str
-    model: ModelFolder | None
+    parent: ModelFolder | None
+    source: Path
+    draft: Manifest
+    device: str
 
 
 class Task(Protocol[Batch]):
-    """How one kind of model learns. Its module also has `prepare`, which makes rows fit for it."""
+    """How a kind of model learns. Made of a `Start` and rows, it keeps those that it can use."""
 
-    def __init__(self, start: Start, rows: Sequence[CodedDream]) -> None: ...
+    rows: list[CodedDream]
 
     def tokens(self, row: CodedDream) -> int: ...
 
-    def batches(self, rows: Sequence[CodedDream]) -> list[Batch]: ...
+    def epoch(self, shuffled: Sequence[CodedDream], rng: random.Random) -> list[Batch]: ...
 
     def optimizer(self) -> torch.optim.Optimizer: ...
 
     def add_gradients(self, batch: Batch) -> float:
         """Returns the batch's loss."""
 
-    def save(self, folder: Path) -> dict[str, Any]:
-        """Write what the network lacks. Returns the manifest's entries for this kind of model."""
+    def save(self, folder: Path, manifest: Manifest) -> Manifest:
+        """Write what the network lacks, and add this kind of model's entries to the manifest."""
 
 
 def fit(
@@ -64,14 +68,21 @@ def fit(
 
     The rates rise over the warm-up, then fall to zero in a straight line.
     """
-    optimizer, batches = task.optimizer(), task.batches(rows)
+    rng, batches = random.Random(settings.seed), []  # A resumed run gets the same batches.
+    for _ in range(math.ceil(settings.epochs)):
+        batches += task.epoch(rng.sample(rows, len(rows)), rng)
+    steps = math.ceil(math.ceil(len(rows) / settings.batch_size) * settings.epochs)
+    optimizer, checkpoint, saved_at = task.optimizer(), work / "checkpoint.pt", time.monotonic()
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     rates = [group["lr"] for group in optimizer.param_groups]
     starts = [(p, p.detach().clone()) for p in parameters if settings.keep_start]
-    losses = _restore(work / CHECKPOINT, parameters, optimizer)
-    if losses:
+    losses: list[float] = []
+    if checkpoint.exists():
+        values, state, losses = torch.load(checkpoint, "cpu", weights_only=True)
+        for parameter, value in zip(parameters, values, strict=True):
+            parameter.data.copy_(value)
+        optimizer.load_state_dict(state)
         log.info(f"Resuming from step {len(losses)}.")
-    steps, saved_at = len(batches), time.monotonic()
     warmup, recent = min(settings.warmup_steps, steps // 5), min(max(steps // 20, 1), 25)
     for step in range(len(losses), steps):
         share = (step + 1) / warmup if step < warmup else (steps - step) / (steps - warmup)
@@ -85,21 +96,11 @@ def fit(
         optimizer.zero_grad()
         overdue = time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS
         if step + 1 < steps and (overdue or (step + 1) % max(steps // 10, 5) == 0):
-            with atomically(work / CHECKPOINT) as draft:
+            with atomically(checkpoint) as draft:
                 torch.save(([p.data for p in parameters], optimizer.state_dict(), losses), draft)
             saved_at = time.monotonic()
-        report(step + 1, steps, fmean(losses[-recent:]))
+        loss = fmean(losses[-recent:])
+        report(step + 1, steps, f"step {step + 1:,} of {steps:,}, loss {loss:.3f}")
     for parameter, start in starts:
         parameter.data.lerp_(start, settings.keep_start)
     return fmean(losses[-recent:])
-
-
-def _restore(path: Path, parameters: list[Any], optimizer: torch.optim.Optimizer) -> list[float]:
-    """The loss of each step that the checkpoint has done."""
-    if not path.exists():
-        return []
-    values, state, losses = torch.load(path, "cpu", weights_only=True)
-    for parameter, value in zip(parameters, values, strict=True):
-        parameter.data.copy_(value)
-    optimizer.load_state_dict(state)
-    return list(losses)

@@ -3,9 +3,11 @@
 import math
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
@@ -15,31 +17,24 @@ from transformers import AutoTokenizer, set_seed
 from dreamcoder.coders import weights
 from dreamcoder.coders.kind import kinds_by_target
 from dreamcoder.coders.store.download import base_folder, fetch
-from dreamcoder.coders.store.manifest import MANIFEST, Manifest
-from dreamcoder.coders.store.model_folder import (
-    ADAPTER,
-    FILES,
-    ModelFolder,
-    file_digest,
-    weight_files,
-)
+from dreamcoder.coders.store.manifest import MANIFEST, Manifest, weak
+from dreamcoder.coders.store.model_folder import ADAPTER, FILES, ModelFolder, weights_digest
 from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.resuming import claim
 from dreamcoder.messages import log, plural
 from dreamcoder.records import CodedDream
-from dreamcoder.statistics.weakness import WEAK_BELOW
 from dreamcoder.text.letters import fingerprint
 from dreamcoder.training import int8
 from dreamcoder.training.destination import work_folder
 from dreamcoder.training.examples import tell_counts
-from dreamcoder.training.loop import CHECKPOINT, Start, StepReport, Task, fit
+from dreamcoder.training.loop import Start, StepReport, Task, fit
 from dreamcoder.training.settings import FOR_CODING, Settings
 from dreamcoder.training.variants import starting_point
 
 MAX_TOKENS = 1024
 _SCORES = "scores", "full_scores", "strict_scores"
-_LORA_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
+_ADAPTED = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 
 
 def train_model(
@@ -47,25 +42,48 @@ def train_model(
     output: Path,
     settings: Settings,
     origin: Path | ModelFolder | None,
-    *,
     device: str,
     report: StepReport,
 ) -> ModelFolder:
     """Train from `origin`, or else from `settings.base` or a shipped model, and write `output`."""
-    settings, start, target = starting_point(settings, origin)
-    log.info(f"Starting from {start.manifest.coder if start else settings.base}; target: {target}.")
+    start = _start(*starting_point(settings, origin), device)
+    settings, parent, draft = start.settings, start.parent, start.draft
+    tell_counts(rows)
+    task: Task[Any] = import_module(f"{__package__}.{draft.kind}.task").Task(start, rows)
+    used, work = _short_enough(task), work_folder(output)
+    data = [(row.dream.text, row.dream.age, row.coding) for row in task.rows]
+    claim(
+        work,
+        [settings.recorded(), parent.key if parent else draft.revision, draft.target, data],
+        f"{work} holds an unfinished run with other data or settings. "
+        "Repeat that command to finish it, or delete that folder.",
+    )
+    loss = fit(task, used, settings, work, report)
+    if not math.isfinite(loss):
+        shutil.rmtree(work)
+        raise DreamcoderError("Training diverged, so no model was written. Lower --rate.")
+    outcome = {"base": None if parent else draft.base, "dreams": len(used), "loss": loss}
+    manifest = replace(
+        draft,
+        name=settings.name or output.resolve().name,
+        runs=[*draft.runs, settings.recorded() | outcome],
+        fingerprints=sorted({*draft.fingerprints, *(fingerprint(r.dream.text) for r in used)}),
+    )
+    _save(start, task, manifest, work / "model")
+    if output.exists():
+        output.rename(work / "replaced")
+    (work / "model").rename(output)
+    shutil.rmtree(work)
+    return ModelFolder.open(output)
+
+
+def _start(settings: Settings, parent: ModelFolder | None, target: str, device: str) -> Start:
+    origin = parent.manifest.coder if parent else settings.base
+    log.info(f"Starting from {origin}; target: {target}.")
     processor = weights.torch_device(device)
-    if start:
-        base, revision = start.manifest.base, start.manifest.revision
-        source = base_folder(start)
-        from_hub = start.manifest.weights == "adapter"
-    else:
-        base = str(settings.base)
-        source = fetch(base, settings.revision)
-        from_hub = source != Path(base)
-        base, revision = (base, source.name) if from_hub else (source.resolve().name, None)
-    kind = kinds_by_target()[target].name
-    network = _network(settings, start, source, kind).to(processor).train()
+    source = base_folder(parent) if parent else fetch(str(settings.base), settings.revision)
+    draft = _draft(settings, parent.manifest if parent else None, target, source)
+    network = _network(settings, parent, source, draft.kind).to(processor).train()
     if not settings.all_weights and (rank := network.peft_config["default"].r) != settings.rank:
         log.info(f"The adapter that is continued keeps its rank of {rank}.")
         settings = settings.updated(rank=rank)
@@ -73,116 +91,84 @@ def train_model(
         int8.use_int8(network)
     elif settings.int8:
         log.info("int8 training is for CPUs with AVX2; this run uses fp32.")
-
-    tell_counts(rows)
-    module = import_module(f"{__package__}.{kind}.task")
-    rows, work = module.prepare(rows, target, start, device), work_folder(output)
-    data = [(row.dream.text, row.dream.age, row.coding) for row in rows]
-    _claim(work, [settings.recorded(), start.key if start else revision, target, data])
-    staged = work / "model"
-    shutil.rmtree(staged, ignore_errors=True)
-    AutoTokenizer.from_pretrained(source).save_pretrained(work / "tokenizer")
-    tokenizer = load_tokenizer(work / "tokenizer")
-    task: Task[Any] = module.Task(Start(network, tokenizer, settings, target, start), rows)
-    used = _short_enough(rows, task)
-    parent = start.manifest if start and start.manifest.target == target else None
-    coding = {name: getattr(parent, name) for name in FOR_CODING if parent}
-    coding |= {name: value for name, value in settings.recorded().items() if name in FOR_CODING}
-    for word in coding.get("biases", ()):  # Refused now, not when the model is first used.
+    with TemporaryDirectory() as folder:  # A base may have its tokenizer in another format.
+        AutoTokenizer.from_pretrained(source).save_pretrained(folder)
+        tokenizer = load_tokenizer(Path(folder))
+    for word in draft.biases:  # Refused now, not when the model is first used.
         word_token(tokenizer, word)
-    loss = fit(task, used, settings, work, report)
-    if not math.isfinite(loss):
-        shutil.rmtree(work)
-        raise DreamcoderError("Training diverged, so no model was written. Lower --rate.")
+    return Start(network, tokenizer, settings, parent, source, draft, device)
 
+
+def _draft(settings: Settings, parent: Manifest | None, target: str, source: Path) -> Manifest:
+    """The new model's manifest, as far as it is known before training."""
+    if parent:
+        base, revision, on_hub = parent.base, parent.revision, parent.weights == "adapter"
+    else:
+        on_hub = source != Path(base := str(settings.base))
+        base, revision = (base, source.name) if on_hub else (source.resolve().name, None)
     # An adapter is only of use beside its base, so a base that is a local folder is merged in.
-    fetchable = from_hub and all((source / name).exists() for name in FILES["full"])
-    form: Literal["adapter", "full"] = (
-        "adapter" if fetchable and not settings.all_weights else "full"
-    )
-    _save(network, form, staged, base, work / "tokenizer")
-    entries = task.save(staged)
-    files = [staged / name for name in weight_files(form, kind)]
-    run = settings.recorded() | {"base": None if start else base, "dreams": len(used), "loss": loss}
-    seen = {fingerprint(coded.dream.text) for coded in used}
-    Manifest(
-        name=settings.name or output.resolve().name,
-        weights=form,
-        sha256=file_digest(*files),
+    fetchable = on_hub and all((source / name).exists() for name in FILES["full"])
+    entries: dict[str, Any] = {}
+    if parent and parent.target == target:
+        entries = {name: getattr(parent, name) for name in FOR_CODING}
+        # What the model coded badly keeps its warning until it is measured again.
+        entries |= {name: weak(getattr(parent, name)) for name in _SCORES}
+    entries |= {name: value for name, value in settings.recorded().items() if name in FOR_CODING}
+    return Manifest(
+        name="",
+        weights="adapter" if fetchable and not settings.all_weights else "full",
+        sha256="",
         base=base,
         revision=revision,
         target=target,
-        runs=[*(start.manifest.runs if start else []), run],
-        fingerprints=sorted(seen.union(start.manifest.fingerprints if start else ())),
-        # What the model coded badly keeps its warning until it is measured again.
-        **{name: _weak(getattr(parent, name)) for name in _SCORES if parent},
-        kind=kind,
+        scheme="",
+        runs=parent.runs if parent else [],
+        fingerprints=parent.fingerprints if parent else [],
+        kind=kinds_by_target()[target].name,
         **entries,
-        **coding,
-    ).write(staged)
-    for path in files:
-        shutil.copymode(staged / MANIFEST, path)  # safetensors writes it private.
-    if output.exists():
-        output.rename(work / "replaced")
-    staged.rename(output)
-    shutil.rmtree(work)
-    return ModelFolder.open(output)
-
-
-def _weak(scores: dict[str, float]) -> Any:
-    return {name: score for name, score in scores.items() if score < WEAK_BELOW}
-
-
-def _claim(work: Path, identity: object) -> None:
-    """A run that ended before its first checkpoint has nothing to lose."""
-    if (work / "tokenizer").is_dir() and not any(work.glob(f"{Path(CHECKPOINT).stem}*")):
-        shutil.rmtree(work)
-    claim(
-        work,
-        identity,
-        f"{work} holds an unfinished run with other data or settings. "
-        "Repeat that command to finish it, or delete that folder.",
     )
 
 
-def _short_enough(rows: Sequence[CodedDream], task: Task[Any]) -> list[CodedDream]:
-    used = [row for row in rows if task.tokens(row) <= MAX_TOKENS]
+def _short_enough(task: Task[Any]) -> list[CodedDream]:
+    used = [row for row in task.rows if task.tokens(row) <= MAX_TOKENS]
     if not used:
         raise DreamcoderError(f"Every report is over {MAX_TOKENS:,} tokens. Train on shorter ones.")
-    if len(used) < len(rows):
-        log.info(
-            f"Left out {plural(len(rows) - len(used), 'report')} of over {MAX_TOKENS:,} tokens."
-        )
+    if lost := len(task.rows) - len(used):
+        log.info(f"Left out {plural(lost, 'report')} of over {MAX_TOKENS:,} tokens.")
     return used
 
 
-def _network(settings: Settings, start: ModelFolder | None, source: Path, kind: str) -> Any:
+def _network(settings: Settings, parent: ModelFolder | None, source: Path, kind: str) -> Any:
     set_seed(settings.seed)
     config = {"dropout_rate": settings.dropout}
-    if start:
-        network = weights.load_model(start, merge=settings.all_weights, **config)
+    if parent:
+        network = weights.load_model(parent, merge=settings.all_weights, **config)
     else:
         network = weights.load_t5(source, kind, **config)
     if settings.all_weights:
         network.requires_grad_()
     elif not isinstance(network, PeftModel):
-        rank = settings.rank
-        network = get_peft_model(
-            network, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_LORA_LAYERS)
-        )
+        lora = LoraConfig(r=settings.rank, lora_alpha=2 * settings.rank, target_modules=_ADAPTED)
+        network = get_peft_model(network, lora)
     network.encoder.block[: settings.frozen_layers].requires_grad_(False)
     return network
 
 
-def _save(network: Any, form: str, folder: Path, base: str, tokenizer: Path) -> None:
-    if form == "full":
-        shutil.copytree(tokenizer, folder)
+def _save(start: Start, task: Task[Any], manifest: Manifest, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    network = start.network
+    if manifest.weights == "full":
+        AutoTokenizer.from_pretrained(start.source).save_pretrained(folder)
         whole = network.merge_and_unload() if isinstance(network, PeftModel) else network
         whole.save_pretrained(folder)
-        return
-    config = network.peft_config["default"]
-    config.base_model_name_or_path = base
-    config.target_modules = sorted(config.target_modules)
-    config.save_pretrained(str(folder))
-    tensors = get_peft_model_state_dict(network, save_embedding_layers=False)
-    save_file({name: t.to("cpu", torch.float16) for name, t in tensors.items()}, folder / ADAPTER)
+    else:
+        config = network.peft_config["default"]
+        config.base_model_name_or_path = manifest.base
+        config.target_modules = sorted(config.target_modules)
+        config.save_pretrained(str(folder))
+        tensors = get_peft_model_state_dict(network, save_embedding_layers=False)
+        save_file({n: t.to("cpu", torch.float16) for n, t in tensors.items()}, folder / ADAPTER)
+    manifest = task.save(folder, manifest)
+    replace(manifest, sha256=weights_digest(folder, manifest)).write(folder)
+    for path in folder.glob("*.safetensors"):
+        shutil.copymode(folder / MANIFEST, path)  # safetensors writes it private.

@@ -1,6 +1,5 @@
 """The settings of a training run, and the recipe files that hold them."""
 
-import math
 import tomllib
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
@@ -61,18 +60,11 @@ class Settings:
         if self.int8 and self.all_weights:
             raise DreamcoderError("--int8 speeds up LoRA only. Leave it out with --all-weights.")
 
-    def steps(self, examples: int) -> int:
-        return math.ceil(math.ceil(examples / self.batch_size) * self.epochs)
-
     def recorded(self) -> dict[str, Any]:
         """The settings as manifests and unfinished runs hold them: the optional ones if given."""
-        absent = (
-            *((name, None) for name in FOR_CODING),
-            ("frozen_layers", 0),
-            ("forget_names", False),
-            ("keep_start", 0),
-        )
-        return dict(item for item in asdict(self).items() if item not in absent)
+        optional = *FOR_CODING, "frozen_layers", "forget_names", "keep_start"
+        unused = [name for name in optional if getattr(self, name) == getattr(Settings, name)]
+        return {name: value for name, value in asdict(self).items() if name not in unused}
 
     def updated(self, **changes: Any) -> "Settings":
         """These settings with each change that is not None."""

@@ -1,39 +1,23 @@
-"""A recipe's stages: choosing them, reading the data of each, and running them in order."""
+"""A recipe's stages: reading the data of each, and running them in order."""
 
+import hashlib
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from dreamcoder.messages import listing, log
+from dreamcoder.messages import log
 from dreamcoder.records import CodedDream
 from dreamcoder.study.usable_rows import check_series, human_coded
-from dreamcoder.training.destination import stage_folders
-from dreamcoder.training.settings import Settings, Stage, read_recipe
-from dreamcoder.training.variants import PAPER, with_variants
+from dreamcoder.training.destination import work_folder
+from dreamcoder.training.settings import Settings, Stage
 
 Rows = list[CodedDream]
 Train = Callable[[Rows, Path, Settings, Path | ModelFolder | None], ModelFolder]
-
-
-def choose_stages(
-    recipe: Path | None, name: str | None, paper: bool, variants: Sequence[str], **changes: Any
-) -> list[Stage]:
-    """The runs to make: the recipe's or the paper's settings, then `variants` and `changes`."""
-    stages = (
-        read_recipe(recipe) if recipe else [Stage("main", None, PAPER if paper else Settings())]
-    )
-    if not (chosen := [stage for stage in stages if name in (None, stage.name)]):
-        names = listing(stage.name for stage in stages if recipe)
-        raise DreamcoderError(f"There is no stage '{name}'. The recipe has: {names or 'none'}.")
-    return [
-        replace(stage, settings=with_variants(stage.settings, variants).updated(**changes))
-        for stage in chosen
-    ]
 
 
 def read_examples(
@@ -62,17 +46,18 @@ def read_examples(
 
 
 def run_stages(
-    stages: Sequence[Stage],
-    examples: Sequence[Rows],
-    start: Path | ModelFolder | None,
-    output: Path,
-    train: Train,
-) -> None:
+    stages: Sequence[Stage], examples: list[Rows], start: Path | None, output: Path, train: Train
+) -> ModelFolder:
     """Each stage continues the last one's model. Finished ones are not run again."""
-    with stage_folders(output, stages, [start, examples]) as folders:
-        for stage, rows, folder in zip(stages, examples, folders, strict=True):
-            if folder != output and folder.exists():
-                log.info(f"Stage {stage.name} was finished before.")
-                start = ModelFolder.open(folder)
-            else:
-                start = train(rows, folder, stage.settings, start)
+    *earlier, last = stages
+    key = hashlib.sha256(repr([stages, [start, examples]] if earlier else "").encode()).hexdigest()
+    holder = work_folder(output).with_suffix(f".stages-{key[:8]}")
+    for number, (stage, rows) in enumerate(zip(earlier, examples, strict=False), 1):
+        if (folder := holder / str(number)).exists():
+            log.info(f"Stage {stage.name} was finished before.")
+        else:
+            train(rows, folder, stage.settings, start)
+        start = folder
+    model = train(examples[-1], output, last.settings, start)
+    shutil.rmtree(holder, ignore_errors=True)
+    return model

@@ -37,6 +37,10 @@ class PooledError(TypedDict):
     series: dict[str, SeriesError]
 
 
+def weak(scores: dict[str, float]) -> dict[str, float]:
+    return {name: score for name, score in scores.items() if score < WEAK_BELOW}
+
+
 @dataclass(frozen=True)
 class Manifest:
     """What a model is. `runs` has the settings of each training run behind it, oldest first.
@@ -83,7 +87,7 @@ class Manifest:
     @property
     def weak_categories(self) -> dict[str, float]:
         """The categories that it codes badly, with their F1."""
-        return {name: score for name, score in self.scores.items() if score < WEAK_BELOW}
+        return weak(self.scores)
 
     def error_ranges(self) -> dict[str, tuple[float, float]]:
         """From the lowest to the highest of: none, the pooled interval, and each series' error."""

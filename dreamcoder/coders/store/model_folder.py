@@ -21,15 +21,11 @@ FILES = {
 }
 
 
-def weight_files(weights: str, kind: str) -> list[str]:
-    """The files that a manifest's `sha256` covers."""
-    return [FILES[weights][0], *kinds()[kind].files]
-
-
-def file_digest(*paths: Path) -> str:
+def weights_digest(folder: Path, manifest: Manifest) -> str:
+    """A manifest's `sha256`, which covers the network's weights and its kind's own."""
     total = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
+    for name in FILES[manifest.weights][0], *kinds()[manifest.kind].files:
+        with (folder / name).open("rb") as file:
             hashlib.file_digest(file, lambda: total)
     return total.hexdigest()
 
@@ -46,14 +42,13 @@ class ModelFolder:
         if not (folder / MANIFEST).is_file():
             folder = SHIPPED.get(str(path), folder)
         manifest = Manifest.read(folder)
-        weights = weight_files(manifest.weights, manifest.kind)
-        for name in *FILES[manifest.weights], *weights:
+        for name in *FILES[manifest.weights], *kinds()[manifest.kind].files:
             if not (folder / name).is_file():
                 raise DreamcoderError(
                     f"The model folder {folder} lacks {name}. Copy the whole folder again. "
                     "(Weights are read from safetensors only, never from a pickle.)"
                 )
-        if file_digest(*(folder / name for name in weights)) != manifest.sha256:
+        if weights_digest(folder, manifest) != manifest.sha256:
             raise DreamcoderError(
                 f"The weights in {folder} are not those that its manifest describes. "
                 "Copy the whole folder again, or train it again."
@@ -80,15 +75,10 @@ class ModelFolder:
     @cached_property
     def weights_key(self) -> str:
         """A name that changes whenever the converted model would."""
-        manifest = self.manifest
-        parts = [manifest.sha256, manifest.base, str(manifest.revision), manifest.target]
-        parts += [f"{word}{bias:+}" for word, bias in sorted(manifest.biases.items())]
-        # Git gives text files other line ends on Windows.
-        texts = ((self.path / name).read_bytes() for name in FILES[manifest.weights][1:])
-        parts += [hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest() for text in texts]
-        # int8 adds nothing, so that caches copied to offline machines keep their names.
-        parts += [] if self.precision == "int8" else [self.precision]
-        return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+        own = self.manifest
+        # As text, since Git gives these files other line ends on Windows.
+        texts = [(self.path / name).read_text("latin-1") for name in FILES[own.weights][1:]]
+        return digest([own.sha256, own.base, own.revision, own.target, own.biases, texts])[:16]
 
 
 def shipped_manifests() -> list[Manifest]:

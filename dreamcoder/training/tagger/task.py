@@ -1,18 +1,16 @@
 """What the loop needs to train a tagger: its batches, its optimizer and its gradients."""
 
-import math
 import random
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import torch
 from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor
 
-from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.tagger.heads import StoredHeads
 from dreamcoder.coders.tagger.kind import HEADS
 from dreamcoder.coders.tagger.layout import Layout
@@ -35,18 +33,13 @@ _RATE_PER_WEIGHT = 15
 _WINDOW = 768
 
 
-def prepare(
-    rows: Sequence[CodedDream], target: str, start: ModelFolder | None, device: str
-) -> list[CodedDream]:
-    """Where a code has no words, its category teaches only its other codes."""
-    return with_words(rows, start, device)
-
-
 class Task:
     def __init__(self, start: Start, rows: Sequence[CodedDream]) -> None:
         """It codes what its start does, and every other category that `rows` have codes of."""
-        network, settings, parent = start.network, start.settings, start.model
-        known = {n for r in rows if r.coding for n, codes in r.coding.codes.items() if codes}
+        network, settings, parent = start.network, start.settings, start.parent
+        # Where a code has no words, its category teaches only its other codes.
+        self.rows = with_words(rows, parent, start.device)
+        known = {n for r in self.rows if r.coding for n, codes in r.coding.codes.items() if codes}
         known.update(parent.manifest.categories if parent else ())
         if CHARACTERS.name not in known:
             raise DreamcoderError("A new model needs reports that are coded for characters.")
@@ -64,14 +57,9 @@ class Task:
     def tokens(self, row: CodedDream) -> int:
         return len(split_words(row.dream, self._tokenizer).ids)
 
-    def batches(self, rows: Sequence[CodedDream]) -> list[list[TaggedReport]]:
-        """Every batch of the run, in order. A resumed run gets the same ones from the seed."""
-        rng, size = random.Random(self._settings.seed), self._settings.batch_size
-        batches = []
-        for _ in range(math.ceil(self._settings.epochs)):
-            reports = [self._tagged(row, rng) for row in rng.sample(rows, len(rows))]
-            batches += [reports[i : i + size] for i in range(0, len(reports), size)]
-        return batches[: self._settings.steps(len(rows))]
+    def epoch(self, shuffled: Sequence[CodedDream], rng: random.Random) -> list[list[TaggedReport]]:
+        reports, size = [self._tagged(row, rng) for row in shuffled], self._settings.batch_size
+        return [reports[i : i + size] for i in range(0, len(reports), size)]
 
     def _tagged(self, row: CodedDream, rng: random.Random) -> TaggedReport:
         assert row.coding is not None
@@ -110,8 +98,8 @@ class Task:
             parameter.grad = sum(others, first).contiguous()
         return float(sum(losses))
 
-    def save(self, folder: Path) -> dict[str, Any]:
+    def save(self, folder: Path, manifest: Manifest) -> Manifest:
         tensors = {name: t.cpu().numpy() for name, t in self._heads.state_dict().items()}
         StoredHeads(tensors, self._heads.layout).write(folder / HEADS)
         categories = tuple(self._heads.layout.categories)
-        return {"scheme": FULL, "categories": categories, "window": _WINDOW}
+        return replace(manifest, scheme=FULL, categories=categories, window=_WINDOW)
