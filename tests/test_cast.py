@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from dreamcoder.cast.applying import apply_cast
 from dreamcoder.cast.cast_list import read_cast
 from dreamcoder.cast.proposal import frequent_names
-from dreamcoder.cast.relations import introductions
+from dreamcoder.cast.statements import statements
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
@@ -30,8 +30,8 @@ def row(*characters, text="", status="ok", series="emma", scheme="full", **event
     """Each character is a code and its words, as in the evidence cell."""
     cast = tuple(Code(c[:4], (), c[6:]) for c in characters)
     return CodedDream(
-        Dream(series, "7", text),
-        Coding({"characters": cast, **events}, scheme),
+        Dream(series, "7", text, numbered=True),
+        Coding({"characters": cast, **events}, scheme, 0.9),
         Status.read(status),
     )
 
@@ -123,7 +123,7 @@ def test_one_name_with_two_codes_is_refused(tmp_path):
         ("It was my brother-in-law Kim's car", "1MRA"),
         ("I rang my ex-husband Kim", "1MRA"),
         ("I rang my grandson Kim", "1MRA"),
-        ("I rang my sister Kim", None),
+        ("I rang my sister Kim", "1FTA"),
         ("Her husband Kim swam", None),
         ("I saw my husband's friend Kim", None),
         ("My brother, Kim, and I swam", None),
@@ -148,7 +148,9 @@ def test_one_sentence_settles_a_name_for_its_series(text, code):
 def test_one_dreamers_sentence_settles_nothing_for_another():
     both = [row("1MKA: Kim", text="My son Kim swam."), row("1MKA: Kim")]
     rows = [replace(r, dream=replace(r.dream, dreamer=str(i))) for i, r in enumerate(both)]
-    assert frequent_names(rows, 5) == [["emma", "Kim", "1MKA", 2, "", ""]]
+    names = [name[:3] for name in frequent_names(rows, 5)]
+    assert names == [["0", "Kim", "1MAA"], ["1", "Kim", "1MKA"]]
+    assert applied(rows, {("1", "Kim"): "1MHA"})[0] == ["1MKA", "1MHA"]
 
 
 def test_the_list_has_initials_and_introduced_names_and_a_persons_code_outranks_the_rest():
@@ -177,7 +179,7 @@ def test_the_list_has_initials_and_introduced_names_and_a_persons_code_outranks_
 )
 def test_any_words_give_a_name_from_its_own_sentence_and_a_list_that_applies(words):
     text = "".join(words)
-    assert all(name.split()[0] in sentence for name, _, sentence in introductions(text))
+    assert all(name.split()[0] in sentence for name, _, sentence in statements(text))
     rows = [row(f"1MKA: {text}", text=text)]
     cast = {(series, name): code for series, name, code, *_ in frequent_names(rows, 5)}
     assert "matched no character" not in applied(rows, cast)[1]

@@ -1,12 +1,13 @@
 """Overriding the model with what the analyst knows: Howard is the husband."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from dreamcoder.cast.cast_list import name_key
-from dreamcoder.cast.relations import DESCRIBING, Relation, relation_in
+from dreamcoder.cast.mentions import names_in
+from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.private_columns import LISTED
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import CHECKED, Code, CodedDream, Coding
 from dreamcoder.scheme.categories import CHARACTERS
@@ -16,47 +17,45 @@ from dreamcoder.scheme.codes import MERGED, merge
 #: The code for a series and a name. An empty series stands for every series.
 Cast = Mapping[tuple[str, str], str]
 
-# "My friend Howard" names Howard. "Howard's mother" and "my mother and Howard" do not.
-_INTRODUCED = re.compile(rf"(?:my|our) {DESCRIBING}{{1,3}}")
 #: Dead, or changing form: what befalls someone in one dream, which no list can know.
 _IN_THIS_DREAM = "378"
 _ONE_OF_A_KIND = frozenset("FMHW")
 
 
-def names_in(evidence: str) -> Iterator[tuple[str, Relation | None]]:
-    """The names that a character's words may be or end in, longest first, as `name_key` has them.
+def listed_in(row: CodedDream) -> set[str]:
+    """The row's names that a cast list has settled, as `name_key` has them."""
+    cell = cell_text(row.dream.columns.get(LISTED))
+    return {name_key(name) for name in cell.split(";")} if cell else set()
 
-    Each comes with the relation that introduces it, if any.
-    """
-    words = name_key(evidence)
-    yield words, None
-    for space in re.finditer(" ", words):
-        before, relation = words[: space.end()], relation_in(words[: space.end()])
-        bare = relation and evidence[:1].islower() and _INTRODUCED.fullmatch(f"my {before}")
-        if bare or _INTRODUCED.fullmatch(before):
-            yield words[space.end() :], relation
+
+def _marked(row: CodedDream, names: Sequence[str]) -> CodedDream:
+    """Once the table is saved, only this tells the list's codes from the model's."""
+    earlier = map(str.strip, cell_text(row.dream.columns.get(LISTED)).split(";"))
+    cell = "; ".join(filter(None, dict.fromkeys([*earlier, *names])))
+    return replace(row, dream=replace(row.dream, columns={**row.dream.columns, LISTED: cell}))
 
 
 def apply_cast(rows: Sequence[CodedDream], cast: Cast) -> list[CodedDream]:
     """The rows with each listed name given its code. What a person checked or typed stays."""
     entries = {(series.casefold(), name_key(name)): (series, name) for series, name in cast}
-    known = {"", *(row.dream.series.casefold() for row in rows)}
+    known = {scope for row in rows for scope in _scopes(row)} | {""}
     unused = {key: entry for key, entry in entries.items() if key[0] in known}
     done, result = Counter[str](), list(rows)
     for index, row in enumerate(rows):
-        listed = {}
+        listed, matched = {}, []
         for i, character in enumerate(row.coding.characters if row.coding else ()):
             for name, relation in names_in(character.evidence or ""):
-                keys = [k for s in (row.dream.series.casefold(), "") if (k := (s, name)) in entries]
+                keys = [k for s in _scopes(row) if (k := (s, name)) in entries]
                 if keys and not (relation and relation.rules_out(cast[entries[keys[0]]])):
                     unused.pop(keys[0], None)
                     if row.state == CHECKED or character.inherited:
                         done["kept"] += 1
                     else:
                         listed[i] = cast[entries[keys[0]]]
+                        matched.append(entries[keys[0]][1])
                     break
         if row.coding and listed:
-            result[index] = replace(row, coding=_recast(row.coding, listed, done))
+            result[index] = replace(_marked(row, matched), coding=recast(row.coding, listed, done))
 
     if unknown := {series for series, _ in cast if series.casefold() not in known}:
         log.info(f"The cast list has series that the input hasn't: {listing(sorted(unknown))}.")
@@ -65,6 +64,11 @@ def apply_cast(rows: Sequence[CodedDream], cast: Cast) -> list[CodedDream]:
         log.info(f"These entries of the cast list matched no character: {listing(names, 60)}.")
     _tell(done)
     return result
+
+
+def _scopes(row: CodedDream) -> list[str]:
+    """What a list may have as this row's series, the narrowest first."""
+    return [*(own.casefold() for own in (row.dream.dreamer, row.dream.series) if own), ""]
 
 
 def _tell(done: Counter[str]) -> None:
@@ -80,7 +84,7 @@ def _tell(done: Counter[str]) -> None:
         )
 
 
-def _recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Coding:
+def recast(coding: Coding, listed: Mapping[int, str], done: Counter[str]) -> Coding:
     """The coding with the `listed` symbols, also where those characters are parties."""
     before = coding.characters
     after = list(before)

@@ -9,6 +9,9 @@ from dreamcoder.files.layout.columns import MISSING
 from dreamcoder.files.layout.names import has_role
 from dreamcoder.records import CodedDream, carried_columns
 
+#: The column that has the names whose codes a cast list set.
+LISTED = "listed_names"
+
 _WORD = re.compile(r"[^\W\d_]+")
 _HEADER_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _CONTACT_HEADER = re.compile(
@@ -49,6 +52,8 @@ def private_columns(rows: Sequence[CodedDream], dreamers: Sequence[str]) -> dict
         contacts = any(_CONTACT.search(cell) or _STREET.match(cell) for cell in people)
         if name in hidden:
             found[name] = "hidden"
+        elif name == LISTED:
+            found[name] = "names"
         elif contacts or (_CONTACT_HEADER.search(header) and not scores):
             found[name] = "contact details"
         elif not (scores or has_role(name, "sex", "age")) and _has_names(header, people, ordinary):
