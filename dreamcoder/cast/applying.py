@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from dreamcoder.cast.cast_list import name_key
 from dreamcoder.cast.mentions import names_in
 from dreamcoder.files.formats.table import cell_text
+from dreamcoder.files.layout.names import has_role
 from dreamcoder.files.private_columns import LISTED
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import CHECKED, Code, CodedDream, Coding
@@ -42,10 +44,10 @@ def apply_cast(rows: Sequence[CodedDream], cast: Cast) -> list[CodedDream]:
     unused = {key: entry for key, entry in entries.items() if key[0] in known}
     done, result = Counter[str](), list(rows)
     for index, row in enumerate(rows):
-        listed, matched = {}, []
+        listed, matched, scopes = {}, [], _scopes(row)
         for i, character in enumerate(row.coding.characters if row.coding else ()):
             for name, relation in names_in(character.evidence or ""):
-                keys = [k for s in _scopes(row) if (k := (s, name)) in entries]
+                keys = [k for s in scopes if (k := (s, name)) in entries]
                 if keys and not (relation and relation.rules_out(cast[entries[keys[0]]])):
                     unused.pop(keys[0], None)
                     if row.state == CHECKED or character.inherited:
@@ -66,9 +68,20 @@ def apply_cast(rows: Sequence[CodedDream], cast: Cast) -> list[CodedDream]:
     return result
 
 
+def dreamer_of(row: CodedDream) -> str:
+    """Empty unless the table names a dreamer beside the series."""
+    cells = (cell for name, cell in row.dream.columns.items() if _names_dreamers(name))
+    return cell_text(next(cells, None)).strip() or row.dream.dreamer
+
+
+@cache
+def _names_dreamers(column: str) -> bool:
+    return has_role(column, "series")
+
+
 def _scopes(row: CodedDream) -> list[str]:
     """What a list may have as this row's series, the narrowest first."""
-    return [*(own.casefold() for own in (row.dream.dreamer, row.dream.series) if own), ""]
+    return [*(own.casefold() for own in (dreamer_of(row), row.dream.series) if own), ""]
 
 
 def _tell(done: Counter[str]) -> None:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from dreamcoder.cast.applying import dreamer_of
 from dreamcoder.cast.relations import Relation
 from dreamcoder.cast.statements import Statement
-from dreamcoder.records import CodedDream
+from dreamcoder.records import CHECKED, CodedDream
 from dreamcoder.scheme.character import Character
 
 NAME_COLUMNS = ("series", "name", "code", "dreams", "other_codes", "settled_by")
@@ -69,7 +70,7 @@ class Name:
     @property
     def scope(self) -> str:
         """Its series in a cast list: the dreamer, where a series has several."""
-        return self.rows[self.mentions[0].row].dream.dreamer or self.series
+        return dreamer_of(self.rows[self.mentions[0].row]) or self.series
 
     @property
     def dreams(self) -> int:
@@ -81,7 +82,12 @@ class Name:
 
     @cached_property
     def by_hand(self) -> list[Mention]:
-        return [mention for mention in self.mentions if not mention.guessed]
+        typed = {
+            i for i, row in self.rows.items() if row.began_with_a_model or row.state == CHECKED
+        }
+        return [
+            mention for mention in self.mentions if not mention.guessed and mention.row in typed
+        ]
 
     @cached_property
     def relations(self) -> list[Relation]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from dreamcoder.cast.applying import listed_in
+from dreamcoder.cast.applying import dreamer_of, listed_in
 from dreamcoder.cast.cast_list import name_key
 from dreamcoder.cast.mentions import name_in
 from dreamcoder.cast.name import NAME_COLUMNS, Mention, Name
@@ -62,7 +62,7 @@ def _by_dreamer(rows: Sequence[CodedDream], dreamers: Sequence[str] | None) -> I
     sex = next(iter(with_role(carried_columns(rows), "sex")), "")
     groups: dict[object, list[int]] = defaultdict(list)
     for index, dream in enumerate(row.dream for row in rows):
-        dreamer = dreamers[index] if dreamers else (dream.series, dream.dreamer)
+        dreamer = dreamers[index] if dreamers else dreamer_of(rows[index]) or dream.series
         groups[dreamer, cell_text(dream.columns.get(sex)).strip().lower()[:1]].append(index)
     for indices in groups.values():
         ids: dict[object, list[int]] = defaultdict(list)
