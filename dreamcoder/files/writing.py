@@ -22,6 +22,10 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
 
 
+def is_sav(path: Path) -> bool:
+    return path.suffix.lower() == ".sav"
+
+
 def check_fits_output(path: Path, coded: Sequence[CodedDream]) -> None:
     for dream in (row.dream for row in coded) if is_workbook(path) else ():
         cells = dream.series, dream.id, dream.text, *dream.columns.values()
