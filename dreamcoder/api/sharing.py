@@ -13,7 +13,7 @@ from dreamcoder.files.output import check_output
 from dreamcoder.files.writing import is_sav, is_workbook, save_table
 from dreamcoder.messages import log, plural
 from dreamcoder.reports.sharing.key import Key
-from dreamcoder.reports.sharing.shared_table import SharedTable, shared_table
+from dreamcoder.reports.sharing.shared_table import POSITION, SharedTable, shared_table
 from dreamcoder.study.study import Study
 
 _DICTIONARY = ("variable", "meaning", "values")
@@ -33,11 +33,16 @@ def check_share(path: Path, inputs: Sequence[Path], *, force: bool) -> None:
 
 def share(path: Path, study: Study, keep: Sequence[str]) -> None:
     """Writes the study's dreams to `path`, with a data dictionary. `keep` is --keep-columns."""
-    asked = named_columns(study.corpus.rows, keep) - {DRAWN_BY}
-    if asked - {*study.corpus.carried}:
+    carried = {*study.corpus.carried}
+    wanted = [
+        name.strip() for own in keep for name in ([own] if own in carried else own.split(","))
+    ]
+    ours = {POSITION}.intersection(wanted) - carried
+    asked = named_columns(study.corpus.rows, [n for n in wanted if n not in ours]) - {DRAWN_BY}
+    if asked - carried:
         raise DreamcoderError("--share never keeps the series, the id or the text of a report.")
     key = Key(_key(path))
-    table = shared_table(study, key, asked, {model.coder for model in shipped_manifests()})
+    table = shared_table(study, key, asked | ours, {model.coder for model in shipped_manifests()})
     key.save()  # First, so that no pseudonym is ever without its key.
     written = _write(path, table)
     log.info(f"Wrote {written}: {plural(len(table.rows), 'dream')}, with no report or name.")

@@ -1,7 +1,8 @@
 """A row for each dream of a study. Every cell is made here, so no word of the input slips in."""
 
 import datetime as dt
-from collections import Counter
+import itertools
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,8 @@ from dreamcoder.statistics.measures import PLACE
 from dreamcoder.study.grouping import Group
 from dreamcoder.study.study import Study
 
+#: Shared only if asked for: in a survey, a row's place can tell whose it is.
+POSITION = "position"
 #: What groups can be made by without naming anyone.
 _TIMES = frozenset({"year", "month", "decade", "block"})
 
@@ -45,7 +48,10 @@ def shared_table(
     ]
     variables, cells = zip(*who, *theirs, *ours, strict=True)
     # The table's own order may be that of the alphabet, or of enrolment.
-    rows = sorted(map(list, zip(*cells, strict=True)), key=lambda row: (row[0], row[1]))
+    names = [variable.name for variable in variables]
+    places = [names.index(n) for n in ("series", "dreamer", "date", "id") if n in taken]
+    rows = list(map(list, zip(*cells, strict=True)))
+    rows.sort(key=lambda row: [str(row[place]) for place in places])
     return SharedTable(list(variables), rows)
 
 
@@ -70,11 +76,10 @@ def _who(study: Study, key: Key, asked: Collection[str]) -> Iterator[Column]:
     yield Variable("dreamer", "Pseudonym of the dreamer"), [person(dreamers[i]) for i in indices]
     ids: list[object] = [key.pseudonym("id", d.id, series=d.series, prefix="R") for d in dreams]
     yield Variable("id", "Pseudonym of the report"), ids
-    seen, order = Counter[str](), list[object]()
-    for index in indices:
-        seen[dreamers[index]] += 1
-        order.append(seen[dreamers[index]])
-    yield Variable("position", "The report's place among the dreamer's, in the coded table"), order
+    if POSITION in asked and POSITION not in corpus.carried:
+        places = defaultdict[str, Iterator[int]](lambda: itertools.count(1))
+        variable = Variable(POSITION, "The report's place among the dreamer's, in the coded table")
+        yield variable, [next(places[dreamers[index]]) for index in indices]
     if len(study.sides) > 1 and any(
         groups[index].name != dream.series for index, dream in zip(indices, dreams, strict=True)
     ):
