@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dreamcoder.api.annotate_options import AnnotateOptions
-from dreamcoder.api.runner import Progress, no_progress
+from dreamcoder.api.runner import Progress, Runner, answered, no_progress
 from dreamcoder.api.saving import save_blank, save_coded
 from dreamcoder.cast.applying import apply_cast
 from dreamcoder.cast.cast_list import read_cast
-from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.pipeline import code_dreams
-from dreamcoder.coders.store.manifest import Manifest
+from dreamcoder.coders.coder import Coder, Profile
+from dreamcoder.coders.pipeline import NO_ANSWER, code_dreams
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import blinding, choosing
@@ -26,7 +25,7 @@ from dreamcoder.files.reading import check_options, check_reports, read_coded, r
 from dreamcoder.files.updating import check_coded_output
 from dreamcoder.files.writing import check_fits_output
 from dreamcoder.messages import listing, log
-from dreamcoder.records import CodedDream, carried_columns
+from dreamcoder.records import CodedDream, Status, carried_columns
 
 #: The series of a notebook's reports that name none.
 _SERIES = "dreams"
@@ -62,18 +61,21 @@ def run_annotation(
             save_blank(output, rows, about, optional=options.sampling.all_categories)
         return Annotation(rows, [], about)
 
-    model = ModelFolder.open(options.running.model)
+    running = options.running
+    named = ModelFolder.open(running.model) if running.model else None
+    coder = Runner(progress, running.device, running.backend).coder(named, options.language_model)
     cast = read_cast(options.cast) if options.cast else {}
-    if cast and not model.manifest.gives_evidence:
+    if cast and not coder.profile.gives_evidence:
         raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
+    rows = [replace(row, status=Status()) if row.status == NO_ANSWER else row for row in rows]
     if waiting := [index for index, row in enumerate(rows) if row.is_waiting]:
         _check_coded_alike(rows, about, options)
-        rows = _coded(rows, model, options, progress, work)
-        about = _with_model(about, rows, model.manifest, options)
+        rows = _coded(rows, coder, options, progress, work)
+        about = _with_model(about, rows, coder.profile)
     if options.cast:
         rows, about = apply_cast(rows, cast), replace(about, cast_list=options.cast.name)
     if output:
-        save_coded(output, rows, about, original, model.manifest)
+        save_coded(output, rows, about, original, coder.profile.manifests)
     if work:
         work.unlink(missing_ok=True)
     return Annotation(rows, [rows[index] for index in waiting], about)
@@ -135,20 +137,20 @@ def _check_coded_alike(rows: list[CodedDream], earlier: About, options: Annotate
 
 def _coded(
     rows: list[CodedDream],
-    model: ModelFolder,
+    coder: Coder,
     options: AnnotateOptions,
     progress: Progress,
     work: Path | None,
 ) -> list[CodedDream]:
     """A waiting row that names its coder was brought back by a person, so it isn't screened."""
     screened = [options.taking.screening and (row.stale or not row.coder) for row in rows]
-    coder = load_coder(model, options.running.backend, options.running.device)
     results: dict[int, CodedDream] = {}
     with progress("Coding") as update:
         for screen in True, False:
             own = {i: r.dream for i, r in enumerate(rows) if r.is_waiting and screened[i] == screen}
             coded = code_dreams(coder, list(own.values()), update, work, screen)
             results.update(zip(own, coded, strict=True))
+    answered(list(results.values()))
     return [results.get(index, row) for index, row in enumerate(rows)]
 
 
@@ -164,17 +166,16 @@ def _about(files: Sequence[Path], options: AnnotateOptions) -> About:
     )
 
 
-def _with_model(
-    about: About, rows: list[CodedDream], model: Manifest, options: AnnotateOptions
-) -> About:
-    weak = ", ".join(f"{name} (F1 {f1:.0f})" for name, f1 in model.weak_categories.items())
+def _with_model(about: About, rows: list[CodedDream], model: Profile) -> About:
+    scores = (item for manifest in model.manifests for item in manifest.weak_categories.items())
+    weak = ", ".join(f"{name} (F1 {f1:.0f})" for name, f1 in scores)
     return replace(
         about,
         model=listing(dict.fromkeys(row.coder for row in rows if row.began_with_a_model)),
-        base_model=f"{model.base} {model.revision or ''}",
+        base_model=model.base,
         scheme=model.scheme,
-        backend=f"{options.running.backend}, device {options.running.device}",
+        backend=model.backend,
         ages=Counter(row.dream.age for row in rows),
-        review_below=str(model.review_below),
+        review_below=None if model.review_below is None else str(model.review_below),
         coded_badly=weak or about.coded_badly,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from dreamcoder.coders.llm.options import LanguageModel
 from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.options import OF_CODES, ReadOptions
 from dreamcoder.options import Backend, Device, Force, Group, Model, Option, Seed
@@ -56,6 +57,7 @@ class AnnotateOptions:
     reading: Annotated[ReadOptions, Group("Reading the reports", OF_CODES)] = ReadOptions()
     taking: Annotated[Taking, Group("Which rows and columns")] = Taking()
     running: Annotated[Running, Group("The model")] = Running()
+    language_model: Annotated[LanguageModel, Group("A language model")] = LanguageModel()
 
     def __post_init__(self) -> None:
         blank, taking = self.sampling.blank, self.taking
@@ -63,5 +65,9 @@ class AnnotateOptions:
             raise DreamcoderError(
                 "--only-uncoded keeps every row: leave out --blank, --sample, --shard, --recode."
             )
-        if blank and (self.cast or self.running.model):
-            raise DreamcoderError("--blank codes nothing: leave out --cast and --model.")
+        if blank and (self.cast or self.running.model or self.language_model.llm):
+            raise DreamcoderError("--blank codes nothing: leave out --cast, --model and --llm.")
+        if self.language_model.llm and (
+            self.running.model or self.running.backend != Running.backend
+        ):
+            raise DreamcoderError("With --llm, leave out --model and --backend.")

@@ -97,7 +97,8 @@ def run_evaluation(
         read = read_coders(everything, tables, options.predictions_sheet, reading)
         coders = from_tables(everything, rows, read, named, include_trained=include, folds=record)
     else:
-        coders = [from_model(rows, named or ModelFolder.open(), runner.code, include)]
+        coder = runner.coder(named, options.language_model)
+        coders = [from_model(rows, coder, runner.run, include)]
     if record:
         recording.check_recordable(coders)
     if testing.save_predictions:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from dreamcoder.api.train_options import GoldReading, Training
+from dreamcoder.coders.llm.options import LanguageModel
 from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.options import ReadOptions
@@ -60,10 +61,17 @@ class EvaluateOptions:
     force: Force = False
     reading: GoldReading = ReadOptions()
     testing: Annotated[Testing, Group("Testing a model")] = Testing()
+    language_model: Annotated[LanguageModel, Group("A language model")] = LanguageModel()
     folding: Annotated[Folding, Group("Training and testing in folds")] = Folding()
 
     def __post_init__(self) -> None:
         testing, folding = self.testing, self.folding
+        others = self.model, self.predictions, folding.protocol, testing.backend != Testing.backend
+        if self.language_model.llm and (any(others) or testing.record_errors):
+            raise DreamcoderError(
+                "With --llm, leave out --model, --backend, --predictions, --protocol and "
+                "--record-errors."
+            )
         if folding.protocol != "kfold":
             refuse_unused("--protocol kfold", folds=folding.folds)
         if not folding.protocol:

@@ -6,8 +6,9 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.coders.coder import Coder, load_coder
+from dreamcoder.coders.llm.options import LanguageModel
+from dreamcoder.coders.pipeline import NO_ANSWER, code_dreams
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.records import CodedDream, Dream
@@ -20,16 +21,33 @@ Progress = Callable[[str], AbstractContextManager[Callable[..., None]]]
 no_progress: Progress = lambda _: nullcontext(lambda *_: None)  # noqa: E731
 
 
+def answered(rows: list[CodedDream]) -> list[CodedDream]:
+    """A run's rows, unless every request in it failed."""
+    if any(row.status == NO_ANSWER for row in rows) and not any(row.coding for row in rows):
+        raise DreamcoderError("No report was coded, for the reasons above.")
+    return rows
+
+
 @dataclass(frozen=True)
 class Runner:
     progress: Progress
     device: str = "auto"
     backend: str = "ctranslate2"
 
-    def code(self, model: ModelFolder, dreams: list[Dream]) -> list[CodedDream]:
-        coder = load_coder(model, self.backend, self.device)
+    def coder(self, folder: ModelFolder | None, language_model: LanguageModel) -> Coder:
+        """The coder that the user named, or else the shipped one."""
+        if not language_model.llm:
+            return load_coder(folder or ModelFolder.open(), self.backend, self.device)
+        from dreamcoder.coders.llm.coder import LanguageModelCoder
+
+        return LanguageModelCoder(language_model, self.device)
+
+    def run(self, coder: Coder, dreams: list[Dream]) -> list[CodedDream]:
         with self.progress("Coding") as update:
-            return code_dreams(coder, dreams, update)
+            return answered(code_dreams(coder, dreams, update))
+
+    def code(self, model: ModelFolder, dreams: list[Dream]) -> list[CodedDream]:
+        return self.run(load_coder(model, self.backend, self.device), dreams)
 
     def train(
         self,

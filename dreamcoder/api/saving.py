@@ -26,14 +26,14 @@ def save_coded(
     rows: Sequence[CodedDream],
     about: About,
     original: Original | None = None,
-    model: Manifest | None = None,
+    models: Sequence[Manifest] = (),
 ) -> None:
-    """A workbook also gets its derived sheets, whose Summary heeds the errors of `model`."""
+    """A workbook also gets its derived sheets, whose Summary heeds the errors of `models`."""
     if is_workbook(path):
         from dreamcoder.reports.workbook import write_coded_workbook
         from dreamcoder.study.study import overview
 
-        study = overview(rows, [*shipped_manifests(), *([model] if model else [])])
+        study = overview(rows, [*shipped_manifests(), *models])
         write_coded_workbook(path, rows, study, about, original)
     else:
         save_coded_table(path, rows)

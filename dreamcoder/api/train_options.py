@@ -61,6 +61,7 @@ class Training:
 class TrainOptions:
     output: Annotated[Path, Option("The model folder to write.", "FOLDER", "--output -o")]
     leave_out: Annotated[Sequence[str], Option("Don't train on this series.", "SERIES")] = ()
+    model_labels: Annotated[bool, Option("Also learn from a model's unchecked codes.")] = False
     device: Device = "auto"
     force: Force = False
     training: Annotated[Training, Group("What to train")] = Training()

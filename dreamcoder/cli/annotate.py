@@ -58,7 +58,16 @@ def _show_first(rows: list[CodedDream]) -> None:
 
 
 def _show_skipped(rows: list[CodedDream], output: str) -> None:
-    worded = [r.dream for r in rows if r.state == SKIPPED and any(map(str.isalpha, r.dream.text))]
+    from dreamcoder.coders.pipeline import NO_ANSWER
+
+    again = f"dreamcoder annotate {output} --only-uncoded -o {output} --force"
+    if failed := sum(row.status == NO_ANSWER for row in rows):
+        log.warning(
+            f"{plural(failed, 'report')} got no answer, and no statistic counts them. To try "
+            f"again, add the same model's options to: {again}"
+        )
+    skipped = [row.dream for row in rows if row.state == SKIPPED and row.status != NO_ANSWER]
+    worded = [dream for dream in skipped if any(map(str.isalpha, dream.text))]
     if not worded:
         return
     log.info("Skipped, and so in no statistic (the longest first):")
@@ -66,8 +75,8 @@ def _show_skipped(rows: list[CodedDream], output: str) -> None:
         place, words = f"{dream.series} {dream.id}", " ".join(dream.text.split())
         log.info(f'  {listing([place])}: "{listing([words])}"')
     log.info(
-        f"If one is a dream, clear its status and run: dreamcoder annotate {output} "
-        f"--only-uncoded -o {output} --force (--no-screening would have coded them all)."
+        f"If one is a dream, clear its status and run: {again} "
+        "(--no-screening would have coded them all)."
     )
 
 

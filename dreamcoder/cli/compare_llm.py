@@ -15,6 +15,7 @@ def compare_llm(gold: Gold, options: CompareOptions, form: Format = "table") -> 
 
     from dreamcoder.api import compare_llm as workflow
     from dreamcoder.evaluation.few_shot import METRICS
+    from dreamcoder.evaluation.scores import MAIN
 
     result = workflow.compare_llm(gold, options, progress)
     if form == "json":
@@ -36,3 +37,13 @@ def compare_llm(gold: Gold, options: CompareOptions, form: Format = "table") -> 
             for row in result.results
         ),
     )
+    if options.codebook:
+        coders = [row for row in result.results if row.shots is None]
+        show_table(
+            "F1 by category, pooled",
+            ["category", *(row.model for row in coders)],
+            (
+                [name, *(figure(r.scores[m].f1 if m in r.scores else None) for r in coders)]
+                for name, m in MAIN.items()
+            ),
+        )

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from dreamcoder.coders import pieces
-from dreamcoder.coders.coder import Coder, Reading, Readings
-from dreamcoder.coders.store.manifest import Manifest
+from dreamcoder.coders.coder import Coder, Profile, Reading, Readings
 from dreamcoder.files.resuming import SavedAnswers
 from dreamcoder.messages import log
 from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedBy, CodedDream, Dream, Status
@@ -16,6 +15,8 @@ from dreamcoder.text.dialogue import telling
 from dreamcoder.text.screening import skip_reason
 
 UNUSABLE = "unusable model output"
+#: Such a row says nothing of the coder, so it is not scored, and a later run tries it again.
+NO_ANSWER = Status(SKIPPED, "no answer from the model")
 
 _BATCH_REPORTS = 32
 
@@ -33,6 +34,7 @@ class _Piece:
     dream: Dream
     tokens: int
     reading: Reading | None = None
+    answered: bool = False
 
 
 def code_dreams(
@@ -47,7 +49,7 @@ def code_dreams(
     The coder sees only what the dreamer says, at the offsets of the whole text.
     Without `screen`, every text that has a word is coded, whatever it seems to say.
     """
-    manifest = coder.setup.model.manifest
+    profile = coder.profile
     saved = SavedAnswers(saved_work, list[Reading | None]) if saved_work else None
     reasons = [skip_reason(dream.text, screen) for dream in dreams]
     told = {
@@ -58,22 +60,21 @@ def code_dreams(
     work = [
         piece
         for row, dream in told.items()
-        for piece in _cut(coder, _Piece(row, 0, dream, coder.tokens(dream)), manifest.window)
+        for piece in _cut(coder, _Piece(row, 0, dream, coder.tokens(dream)), profile.window)
     ]
     _answer(coder, work, saved, progress)
-    # An answer that loops or overflows is asked for again, for shorter pieces. The paper's
-    # formats are not, since it scores such an answer as empty.
+    # An answer that loops or overflows is asked for again, for shorter pieces.
     shorter = {
         index: parts
         for index, piece in enumerate(work)
-        if piece.reading is None and manifest.gives_evidence
+        if piece.reading is None and profile.retry_shorter
         if len(parts := _cut(coder, piece, max(piece.tokens * 2 // 3, 32))) > 1
     }
     _answer(coder, [part for parts in shorter.values() for part in parts], saved, lambda *_: None)
     by_row: list[list[_Piece]] = [[] for _ in dreams]
     for index, piece in enumerate(work):
         by_row[piece.row] += shorter.get(index, [piece])
-    return [_result(manifest, *row) for row in zip(dreams, by_row, reasons, strict=True)]
+    return [_result(profile, *row) for row in zip(dreams, by_row, reasons, strict=True)]
 
 
 def _cut(coder: Coder, whole: _Piece, window: int) -> list[_Piece]:
@@ -99,7 +100,7 @@ def _answer(coder: Coder, work: list[_Piece], saved: _Saved | None, progress: Pr
     with closing(_resumed(coder, dreams, saved) if saved else coder.read(dreams)) as results:
         for index, readings in results:
             for piece, reading in zip(batches[index], readings, strict=True):
-                piece.reading = reading
+                piece.reading, piece.answered = reading, True
                 done += piece.tokens
             progress(done, total)
 
@@ -115,8 +116,7 @@ def _batches(work: list[_Piece], tokens: int) -> Iterator[list[_Piece]]:
 
 
 def _resumed(coder: Coder, batches: list[list[Dream]], saved: _Saved) -> Readings:
-    setup = coder.setup
-    identity = setup.model.key, setup.backend, setup.device
+    identity = coder.profile.key, coder.profile.backend
     questions = [[identity, [(dream.age, dream.text) for dream in batch]] for batch in batches]
     known = list(map(saved.get, questions))
     if any(known):
@@ -129,9 +129,11 @@ def _resumed(coder: Coder, batches: list[list[Dream]], saved: _Saved) -> Reading
                 yield waiting[index], readings
 
 
-def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
+def _result(model: Profile, dream: Dream, parts: list[_Piece], reason: str | None) -> CodedDream:
     readings = [(part.offset, part.reading) for part in parts if part.reading]
-    coder = CodedBy(model.coder, is_model=True)
+    coder = CodedBy(model.name, is_model=True)
+    if not all(part.answered for part in parts):
+        return CodedDream(dream, None, NO_ANSWER, coder)
     if reason or len(readings) < len(parts):
         return CodedDream(dream, None, Status(SKIPPED, reason or UNUSABLE), coder)
     coding = pieces.join([(offset, reading.coding) for offset, reading in readings])
@@ -140,7 +142,7 @@ def _result(model: Manifest, dream: Dream, parts: list[_Piece], reason: str | No
     doubts = list(dict.fromkeys(doubt for _, reading in readings for doubt in reading.doubts))
     if len(parts) > 1:
         doubts.insert(0, f"coded in {len(parts)} pieces")
-    if round(coding.confidence or 0, 3) < model.review_below:
+    if round(coding.confidence or 0, 3) < (model.review_below or 0):
         doubts.append("low confidence")
     status = Status(REVIEW if doubts else OK, ", ".join(doubts))
     return CodedDream(dream, coding, status, coder)

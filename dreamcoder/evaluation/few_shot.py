@@ -2,23 +2,23 @@
 
 import random
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.devices import nearest_device
-from dreamcoder.coders.llm.prompt import Chat, Reply, RequestFailed, build_prompt, read_reply
-from dreamcoder.coders.pipeline import code_dreams
+from dreamcoder.coders.llm.asker import Asker
+from dreamcoder.coders.llm.coder import LanguageModelCoder
+from dreamcoder.coders.llm.paper_prompt import build_prompt, read_reply
+from dreamcoder.coders.pipeline import NO_ANSWER, Progress, code_dreams
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.matching import Pair, Rows, make_pair, make_pairs
 from dreamcoder.evaluation.predictions import refuse_seen
-from dreamcoder.evaluation.scores import PAPER_METRICS, Scores, score
+from dreamcoder.evaluation.scores import MAIN, PAPER_METRICS, Scores, score
 from dreamcoder.files.choosing import draw
-from dreamcoder.files.resuming import SavedAnswers, digest
-from dreamcoder.messages import log, plural
+from dreamcoder.messages import log
 from dreamcoder.records import CodedDream
 from dreamcoder.scheme.codes import MERGED
 from dreamcoder.study.usable_rows import check_series, human_coded
@@ -26,6 +26,7 @@ from dreamcoder.text.letters import fingerprint
 
 #: The paper's prompt asks for characters only.
 METRICS = PAPER_METRICS[:-1]
+EVERY_CATEGORY = tuple(dict.fromkeys([*METRICS, *MAIN.values()]))
 
 
 @dataclass
@@ -73,46 +74,43 @@ def draw_examples(tests: Rows, pool: Rows, most: int, seed: int) -> list[Rows]:
     return drawn
 
 
-def _row(name: str, pairs: Sequence[Pair], seconds: float, seed: int) -> Result:
+def _row(
+    name: str, pairs: Sequence[Pair], seconds: float, seed: int, metrics: Sequence[str]
+) -> Result:
     parts = score(pairs, MERGED, seed).averagings.values()
-    pooled, per_dream = ({metric: part[metric] for metric in METRICS} for part in parts)
+    pooled, per_dream = ({m: part[m] for m in metrics if m in part} for part in parts)
     totals = sum(not pair.answered for pair in pairs), seconds
     unusable, each = (total / len(pairs) if pairs else None for total in totals)
     return Result(pooled, per_dream, name, len(pairs), unusable, each)
 
 
 def chat_row(
-    name: str,
-    chat: Chat,
-    tests: Rows,
-    examples: Sequence[Rows],
-    cache: Path,
-    seed: int,
-    progress: Callable[[float, float], None],
+    asker: Asker, tests: Rows, examples: Sequence[Rows], seed: int, progress: Progress
 ) -> Result:
-    """`cache` keeps each reply and its time under a digest: no prompt and no key."""
-    cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-    saved = SavedAnswers(cache / f"{digest(chat.identity)[:16]}.jsonl", Reply)
-    pairs, seconds, failures, shots = [], 0.0, Counter[str](), len(examples[0])
-    for done, (test, shown) in enumerate(zip(tests, examples, strict=True)):
-        progress(done, len(tests))
-        prompt = build_prompt(test.dream, shown)
-        if not (reply := saved.get(prompt)):
-            try:
-                reply = chat.ask(prompt)
-            except RequestFailed as failure:
-                failures[str(failure)] += 1
-                continue
-            saved.add(prompt, reply)
-        if not (reply.whole or reply.text.strip()):
-            failures["the model's thoughts used up --max-tokens, so raise that"] += 1
-            continue
-        seconds += reply.seconds
-        pairs.append(make_pair(test, CodedDream(test.dream, read_reply(reply))))
-    progress(len(tests), len(tests))
-    for reason, times in failures.items():
-        log.info(f"{name}: {plural(times, 'request')} failed and not scored: {reason}.")
-    return replace(_row(name, pairs, seconds, seed), shots=shots, failed=failures.total())
+    """The language model with the paper's prompt."""
+    prompts = [build_prompt(test.dream, shown) for test, shown in zip(tests, examples, strict=True)]
+    shots, replies = len(examples[0]), {}
+    also = ", and others as examples," if shots else ""
+    progress(0, len(tests))
+    for index, reply in asker.each(prompts, lambda index: asker.ask(prompts[index]), also):
+        replies[index] = reply
+        progress(len(replies), len(tests))
+    pairs = [
+        make_pair(tests[index], CodedDream(tests[index].dream, read_reply(replies[index])))
+        for index in sorted(replies)
+    ]
+    seconds = sum(replies[index].seconds for index in sorted(replies))
+    row = _row(asker.name, pairs, seconds, seed, METRICS)
+    return replace(row, shots=shots, failed=len(tests) - len(pairs))
+
+
+def codebook_row(coder: LanguageModelCoder, tests: Rows, seed: int, progress: Progress) -> Result:
+    """The language model as `annotate` uses it."""
+    rows = code_dreams(coder, [row.dream for row in tests], progress)
+    kept = [index for index, row in enumerate(rows) if row.status != NO_ANSWER]
+    pairs = make_pairs([tests[index] for index in kept], [rows[index] for index in kept])
+    row = _row(coder.profile.name, pairs, sum(coder.seconds), seed, EVERY_CATEGORY)
+    return replace(row, failed=len(tests) - len(pairs))
 
 
 def unseen_model(path: Path | None, tests: Rows) -> ModelFolder | None:
@@ -128,10 +126,12 @@ def unseen_model(path: Path | None, tests: Rows) -> ModelFolder | None:
     return model
 
 
-def model_row(model: ModelFolder, tests: Rows, device: str, seed: int) -> Result:
+def model_row(
+    model: ModelFolder, tests: Rows, device: str, seed: int, metrics: Sequence[str]
+) -> Result:
     coder = load_coder(model, device=nearest_device(device))
     dreams = [row.dream for row in tests]
     code_dreams(coder, dreams[:1])  # So that converting the model isn't timed.
     started = time.perf_counter()
     pairs = make_pairs(tests, code_dreams(coder, dreams))
-    return _row(model.manifest.coder, pairs, time.perf_counter() - started, seed)
+    return _row(model.manifest.coder, pairs, time.perf_counter() - started, seed, metrics)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from dreamcoder.coders.coder import Coder
+from dreamcoder.coders.pipeline import NO_ANSWER
 from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.store.model_folder import ModelFolder, shipped_manifests
 from dreamcoder.errors import DreamcoderError
@@ -41,12 +43,25 @@ class Predictions:
         return listing(names, 6) or self.source
 
 
-def from_model(gold: Rows, model: ModelFolder, run: RunModel, include_trained: bool) -> Predictions:
-    seen = _seen_by(model.manifest, dict(enumerate(gold)))
-    seen |= {index for index, row in enumerate(gold) if row.coder == model.manifest.coder}
+def from_model(
+    gold: Rows,
+    coder: Coder,
+    run: Callable[[Coder, list[Dream]], list[CodedDream]],
+    include_trained: bool,
+) -> Predictions:
+    own = coder.profile
+    seen = {index for model in own.manifests for index in _seen_by(model, dict(enumerate(gold)))}
+    seen |= {index for index, row in enumerate(gold) if row.coder == own.name}
     kept = _fair(range(len(gold)), seen, include_trained)
-    rows = dict(zip(kept, run(model, [gold[index].dream for index in kept]), strict=True))
-    return Predictions(gold, rows, [model.manifest], len(seen & {*kept}))
+    rows = _answered(dict(zip(kept, run(coder, [gold[i].dream for i in kept]), strict=True)))
+    return Predictions(gold, rows, own.manifests, len(seen & {*rows}))
+
+
+def _answered(rows: Mapping[int, CodedDream]) -> dict[int, CodedDream]:
+    kept = {index: row for index, row in rows.items() if row.status != NO_ANSWER}
+    if failed := len(rows) - len(kept):
+        log.warning(f"Not scored: {plural(failed, 'report')} with {NO_ANSWER.reason}.")
+    return kept
 
 
 def from_tables(
@@ -78,7 +93,7 @@ def from_tables(
                 own = [i for i, row in found.items() if row.coder == coder]
                 reports = {i: gold[i] if gold[i].dream.text else found[i] for i in own}
                 seen |= _seen_by(author, reports)
-            rows = {i: found[i] for i in _fair(found, seen, include_trained)}
+            rows = _answered({i: found[i] for i in _fair(found, seen, include_trained)})
         trained_on = len(seen & {*rows})
         result.append(Predictions(gold, rows, [*authors.values()], trained_on, unmatched, source))
     return result
@@ -93,7 +108,9 @@ def _authors(rows: Rows, model: ModelFolder | None, folds: bool) -> dict[str, Ma
         authors |= {name: model.manifest for name in names if not (folds and name)}
     if strangers := sorted({row.coder for row in rows if row.is_model_guess} - set(authors)):
         fix = (
-            "Their errors hold only if not." if folds else "Name its folder with --model to check."
+            "Their errors hold only if not."
+            if folds
+            else "If it has a folder, name that with --model to check."
         )
         named = listing(filter(None, strangers), 3) or "the model"
         log.info(f"Can't tell whether {named} was trained on these reports. {fix}")

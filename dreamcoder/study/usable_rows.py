@@ -45,10 +45,10 @@ def check_series(rows: Sequence[CodedDream], names: Sequence[str]) -> set[str]:
     return found
 
 
-def _objection(row: CodedDream, need_text: bool, paper: bool) -> str | None:
+def _objection(row: CodedDream, need_text: bool, paper: bool, models: bool) -> str | None:
     if row.coding is None:
         return why_not_coded(row)
-    if row.is_model_guess:
+    if row.is_model_guess and not models:
         return "coded by a model and not marked 'checked'"
     if row.flaw:
         return f"with {row.flaw}"
@@ -60,10 +60,14 @@ def _objection(row: CodedDream, need_text: bool, paper: bool) -> str | None:
 
 
 def human_coded(
-    rows: Sequence[CodedDream], *, need_text: bool = True, paper: bool = False
+    rows: Sequence[CodedDream],
+    *,
+    need_text: bool = True,
+    paper: bool = False,
+    model_labels: bool = False,
 ) -> list[CodedDream]:
-    """`paper` applies the paper's limit on characters."""
-    objections = [_objection(row, need_text, paper) for row in rows]
+    """`paper` applies the paper's limit on characters. `model_labels` lets a model's rows in."""
+    objections = [_objection(row, need_text, paper, model_labels) for row in rows]
     tell_left_out(Counter(filter(None, objections)))
     kept = [row for row, objection in zip(rows, objections, strict=True) if not objection]
     if not kept:

@@ -1,1 +1,1 @@
-"""Few-shot prompting of a language model."""
+"""A large language model as a coder, and the paper's few-shot prompt."""

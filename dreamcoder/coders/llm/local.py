@@ -7,21 +7,23 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from dreamcoder.coders.llm.prompt import STOPS, Messages, Reply, RequestFailed, as_plain_text
+from dreamcoder.coders.llm.chat import Messages, Reply, RequestFailed, Task
 from dreamcoder.coders.store.download import fetch
 from dreamcoder.coders.weights import torch_device
 from dreamcoder.errors import DreamcoderError
 
 
 class LocalChat:
-    def __init__(self, name: str, device: str, max_tokens: int) -> None:
-        self._name, self._max_tokens = name, max_tokens
+    def __init__(self, name: str, device: str, task: Task, max_tokens: int) -> None:
+        self._name, self._task, self._max_tokens = name, task, max_tokens
         self._device = torch_device(device)
         self._folder = fetch(name).resolve()
         files = sorted(
             (f.name, f.stat().st_mtime_ns) for f in self._folder.iterdir() if f.is_file()
         )
-        self.identity = f"{self._folder} {files} {self._device} {max_tokens}"
+        self.identity = f"{self._folder} {files} {self._device}"
+        self.place = f"{name} (device {self._device})"
+        self.privacy = "It is on this machine."
 
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
@@ -42,16 +44,17 @@ class LocalChat:
                 messages, add_generation_prompt=True, return_tensors="pt", return_dict=True
             )
         else:
-            prompt = tokenizer(as_plain_text(messages), return_tensors="pt")
+            prompt = tokenizer(self._task.as_text(messages), return_tensors="pt")
         length = prompt["input_ids"].shape[1]
         if length + self._max_tokens > getattr(model.config, "max_position_embeddings", 2**31):
-            raise RequestFailed("the prompt is too long for the model")
+            raise RequestFailed("the prompt is too long for the model, with --max-tokens added")
         tokens = model.generate(
             **prompt.to(self._device),
             do_sample=False,
             max_new_tokens=self._max_tokens,
-            stop_strings=STOPS,
+            stop_strings=list(self._task.stops) or None,
             tokenizer=tokenizer,
         )[0, length:]
         text = tokenizer.decode(tokens, skip_special_tokens=True)
-        return Reply(text, len(tokens) < self._max_tokens, time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        return Reply(text, len(tokens) < self._max_tokens, seconds, self._max_tokens)

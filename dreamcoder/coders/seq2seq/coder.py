@@ -27,7 +27,7 @@ class Seq2SeqCoder:
     batch_tokens = 2560
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+        self.setup, self.profile = setup, setup.profile
         self._target = target_format(setup.model.manifest.target)
 
     @cached_property

@@ -26,7 +26,7 @@ class TaggerCoder:
     batch_tokens = 768
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+        self.setup, self.profile = setup, setup.profile
 
     @cached_property
     def heads(self) -> StoredHeads:
