@@ -4,23 +4,24 @@ import json
 import socket
 import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
 import msgspec
 import pytest
 
-from dreamcoder.coders.llm.prompt import Reply, as_plain_text, build_prompt, read_reply
-from dreamcoder.coders.llm.server import ServerChat
+from dreamcoder.coders.llm.asker import Asker
+from dreamcoder.coders.llm.chat import Reply
+from dreamcoder.coders.llm.options import LanguageModel, Server
+from dreamcoder.coders.llm.paper_prompt import as_plain_text, build_prompt, read_reply, task
 from dreamcoder.coders.store.download import fetch
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation import few_shot
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Dream
+from tests.chat_server import KEY, answer, serving
 from tests.helpers import CAFE, FIRST_RELEASE, SNOW, STATION, listen
 
 SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -28,11 +29,6 @@ MOTHER = (
     "CHARACTERS: [CHARACTER]status is individual alive, gender is female, identity is known, "
     "age is adult"
 )
-KEY = "sk-test-0123456789"
-
-
-def answer(text, reason="stop"):
-    return 200, {}, {"choices": [{"message": {"content": text}, "finish_reason": reason}]}
 
 
 def unsupported(kind, name):
@@ -42,36 +38,7 @@ def unsupported(kind, name):
 
 @pytest.fixture
 def server(monkeypatch):
-    """Gives the replies in its `script`, then MOTHER. Waits are recorded instead of slept."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            httpd.requests.append((self.headers["Authorization"], body))
-            step = httpd.script.pop(0) if httpd.script else answer(MOTHER)
-            if step == "hang":
-                closing.wait(10)
-                return
-            status, headers, content = step
-            self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(json.dumps(content).encode())
-
-        def log_message(self, *_):
-            pass
-
-    httpd, closing = ThreadingHTTPServer(("127.0.0.1", 0), Handler), threading.Event()
-    httpd.url = f"http://127.0.0.1:{httpd.server_port}/v1"
-    httpd.script, httpd.requests, httpd.waits = [], [], []
-    monkeypatch.setattr("tenacity.nap.time", type("Clock", (), {"sleep": httpd.waits.append}))
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
-    yield httpd
-    closing.set()
-    httpd.shutdown()
-    httpd.server_close()
+    yield from serving(monkeypatch, lambda _: answer(MOTHER))
 
 
 @pytest.fixture
@@ -102,9 +69,12 @@ def ask(lessons, tmp_path):
     def ask(url, name="m", max_tokens=1024, timeout=60, sample=None, cache="replies"):
         said = listen()
         pool, tests = few_shot.choose_tests(read_coded([lessons], ReadOptions()), (), sample, 0)
-        chat = ServerChat(name, url, KEY, max_tokens, timeout, 4)
+        server = Server(url, workers=1, timeout=timeout)
+        asker = Asker(
+            LanguageModel(name, None, max_tokens, tmp_path / cache, server), task(), "cpu"
+        )
         examples = few_shot.draw_examples(tests, pool, 1, 0)
-        row = few_shot.chat_row(name, chat, tests, examples, tmp_path / cache, 0, lambda *_: None)
+        row = few_shot.chat_row(asker, tests, examples, 0, lambda *_: None)
         assert KEY not in str([row, said])
         return json.loads(msgspec.json.encode(row)), " ".join(said)
 
@@ -122,7 +92,7 @@ def test_scores_examples_key_and_cache(compare, ask, server):
     assert llm["scores"]["character"]["f1"] == pytest.approx(40)
     assert t5["scores"]["character"]["f1"] > 70
     assert "Sending 3 reports" in said
-    assert {key for key, _ in server.requests} == {f"Bearer {KEY}"}
+    assert {headers["Authorization"] for headers, _ in server.requests} == {f"Bearer {KEY}"}
     examples = [body["messages"][1]["content"] for _, body in server.requests]
     assert STATION not in examples[0]
     assert all(STATION in example and SNOW not in example for example in examples[1:])
@@ -137,7 +107,7 @@ def test_scores_examples_key_and_cache(compare, ask, server):
 def test_back_off_retry_after_and_time_outs(ask, server):
     server.script = [(503, {}, {}), (500, {}, {}), (429, {"Retry-After": "7"}, {}), "hang"]
     llm, _ = ask(server.url, timeout=1)
-    assert server.waits == [1, 2, 7, 8]
+    assert server.waits == pytest.approx([0.5, 1, 7, 4], rel=0.26)
     assert (llm["dreams"], llm["failed"]) == (3, 0)
 
 
@@ -148,13 +118,15 @@ def test_back_off_retry_after_and_time_outs(ask, server):
         (500, {}, {"error": {"code": "context_length_exceeded"}}),
         (200, {}, {"choices": []}),
         (400, {}, {"error": {"code": "content_filter"}}),
+        answer("", "content_filter"),
+        answer(MOTHER, "error"),
     ],
 )
 def test_a_failed_request_is_not_retried_scored_or_cached(ask, server, fault):
     server.script = [fault]
     llm, said = ask(server.url)
     assert (llm["dreams"], llm["failed"], llm["unusable"], len(server.requests)) == (2, 1, 0, 3)
-    assert "failed and not scored" in said
+    assert "1 request failed" in said
     assert ask(server.url)[0]["dreams"] == 3
 
 
@@ -182,7 +154,7 @@ def test_a_rejection_stops_the_run_only_if_every_request_gets_it(ask, server, fa
 
 def test_a_gateway_that_waited_too_long_is_tried_again(ask, server):
     server.script = [(504, {}, "It took too long to respond"), (500, {}, "Waited too long")]
-    assert (ask(server.url)[0]["dreams"], server.waits) == (3, [1, 2])
+    assert (ask(server.url)[0]["dreams"], len(server.waits)) == (3, 2)
 
 
 def test_a_used_up_quota_stops_the_run_at_once(ask, server):
@@ -200,6 +172,16 @@ def test_a_refusal_is_scored_as_empty_but_not_an_answer_that_had_no_room(ask, se
     assert "--max-tokens" in said
 
 
+def test_the_answer_after_a_models_thoughts_is_scored(ask, server):
+    plain, _ = ask(server.url, cache="plain")
+    thoughts = "<think>The DREAM REPORT: has ### a mother.</think>\n"
+    stopped = answer("<think>The ")
+    server.script = [stopped, answer(thoughts + MOTHER), answer(thoughts[7:] + MOTHER)]
+    llm, _ = ask(server.url)
+    assert (llm["scores"], llm["unusable"]) == (plain["scores"], 0)
+    assert ["stop" in body for _, body in server.requests[3:]] == [True, False, False, False]
+
+
 def test_a_servers_options_are_not_ignored(run, lessons, compare, server):
     for option in "--timeout", "--retries", "--api-key-env":
         refusal = run("compare-llm", lessons, "--llm", "m", option, 1, code=2).err
@@ -215,7 +197,9 @@ def test_a_server_that_refuses_or_stays_down_stops_the_run(compare, server):
     assert "HTTP 307" in compare(code=2)[1]
     server.script = [(503, {}, {})] * 6
     assert "keeps failing" in compare("--retries", 1, code=2)[1]
-    assert len(server.requests) == 8
+    server.script = [(429, {"Retry-After": "3600"}, {})]
+    assert "wait of 3,600 s" in compare(code=2)[1]
+    assert len(server.requests) == 9
 
 
 def test_a_report_cannot_pass_for_part_of_the_prompt():

@@ -25,13 +25,14 @@ Reply with one JSON object and nothing else. It has a list for every category, e
 report has none. Go through the whole report for each category in turn.
 
 - "quote": the few words that show the code, copied exactly from the report, as one unbroken run \
-of whole words. For a character, it is the words that first name them, with their name if they \
-have one. Only the setting NS has an empty quote.
+of whole words. For a character, it is the words that first name them, with their name if \
+they have one. Only the setting NS has an empty quote.
 - "id": "c1" for the first character, "c2" for the second, and so on.
-- "who" and "to": lists of "D", "Q" and the ids of this report's characters, never their codes. \
-"who" acts or feels, or is the one whom it befalls. "to" is empty unless the code ends in \
+- "who" and "to": lists of "D", "Q" and the ids of this report's characters, never their \
+codes. "who" acts or feels, or is the one whom it befalls. "to" is empty unless the code ends in \
 >, R or =.
-- "code": the symbols with no spaces and no parties, as in "1FMA", "AP", "7>", "V=", "IF" or "S+"."""
+- "code": the symbols with no spaces and no parties, as in "1FMA", "AP", "7>", "V=", "IF" \
+or "S+"."""
 _EXAMPLES = """\
 # This lab's own coding
 
