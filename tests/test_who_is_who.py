@@ -78,7 +78,6 @@ SISTER = row("1IKA: L.", text="(L. is a sister.)")
 
 
 def test_a_statement_holds_for_a_models_unchecked_codes_only():
-    typed_over = row("1FTA: L.")
     rows = [
         SISTER,
         row("3MKA: L", "1ANI: L."),
@@ -89,8 +88,10 @@ def test_a_statement_holds_for_a_models_unchecked_codes_only():
     ]
     assert counted(rows) == ["1FTA", "3FTA; 1ANI", "1FKA", "1MKA", "1FRA", "1FYA"]
     assert counted(rows, stated=False)[:2] == ["1IKA", "3MKA; 1ANI"]
-    assert WhoIsWho([*rows, typed_over]).applied(range(7)).names == ["L. (sister)"]
-    assert counted([SISTER, row("1FKA: L."), row("1FKA: L.", status="checked")])[1] == "1FKA"
+    assert WhoIsWho(rows).applied(range(6)).names == ["L. (sister)"]
+    assert counted([SISTER, row("1FKA: L."), row("1FKA: L.", status="checked")])[1] == "1FTA"
+    typed = replace(SISTER, coding=SISTER.coding.mapped(lambda c: replace(c, inherited=True)))
+    assert counted([SISTER, row("1FKA: L."), typed]) == ["1FTA", "1FKA", "1IKA"]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xlsx"])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import lru_cache
 from pathlib import Path
 
 from dreamcoder.errors import DreamcoderError
@@ -18,6 +19,7 @@ from dreamcoder.scheme.notation import NotationError, read_character
 from dreamcoder.text.letters import without_possessive
 
 
+@lru_cache(maxsize=65_536)
 def name_key(name: str) -> str:
     """A name whatever its letter case and full stops, so that `J.R.` is `J R`."""
     return " ".join(without_possessive(name.casefold()).replace(".", " ").split())

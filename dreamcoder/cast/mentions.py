@@ -34,8 +34,10 @@ def names_in(evidence: str) -> Iterator[tuple[str, Relation | None]]:
 @lru_cache(maxsize=65_536)
 def name_in(evidence: str) -> str | None:
     """The capitalised words that are the evidence or that it introduces, as they are written."""
+    if evidence.islower():
+        return None
     words = without_possessive(evidence).split()
-    keys = dict(names_in(evidence)) if not evidence.islower() else {}
+    keys = dict(names_in(evidence))
     for start, word in enumerate(words):
         name = " ".join(words[start:])
         capitals = all(w[0].isupper() for w in words[start:]) and _SPELLING.fullmatch(name)

@@ -94,8 +94,13 @@ class Name:
         """Who the name is wherever a report doesn't say, the likeliest first. Empty if unknown."""
         votes = (r for own in self.said.values() for r in dict.fromkeys(s.relation for s in own))
         found = [] if self.shared else _agreed(votes)
-        typed = {mention.who.is_family for mention in self.by_hand}
+        # Whoever leaves a model's code as it is may know no more than the model did.
+        typed = {m.who.is_family for m in self.by_hand if self._is_typed_over(m)}
         return [] if found and typed and found[0].is_family not in typed else found
+
+    def _is_typed_over(self, mention: Mention) -> bool:
+        coding = self.rows[mention.row].coding
+        return bool(coding and coding.characters[mention.place].inherited)
 
     def as_stated(self, mention: Mention) -> Character | None:
         """The character as the reports explain it, if they do and its code is open to that."""
@@ -120,10 +125,10 @@ class Name:
         """Whether it may as well be family as not, for all that anyone has said."""
         if self.listed or self.relations or not self.regular:
             return False
-        if self.by_hand:  # Coding one row as family doesn't mend the others.
-            return any(mention.who.is_family for mention in self.by_hand)
         if self.said_to_be_family:
             return True
+        if typed := list(filter(self._is_typed_over, self.by_hand)):
+            return any(m.who.is_family for m in typed)  # One row mended doesn't mend the others.
         # Nobody calls their own family "Mrs. Gray" or "Tom Gray".
         formal = " " in self.written and not self.written.isupper()
         people = [m.who for m in self.mentions if m.is_a_person]
@@ -140,9 +145,10 @@ class Name:
     def proposal(self) -> tuple[str, str]:
         """A code, and what settles it: a person's word, else the reports', else nothing."""
         usual = self.codes.most_common(1)[0][0]
-        if self.by_hand:
-            who = Counter(mention.who for mention in self.by_hand).most_common(1)[0][0]
-            index = next(mention.row for mention in self.by_hand if mention.who == who)
+        stated = self.relations and self.relations[0].is_family
+        if typed := [m for m in self.by_hand if m.who.is_family or not stated]:
+            who = Counter(mention.who for mention in typed).most_common(1)[0][0]
+            index = next(mention.row for mention in typed if mention.who == who)
             return who.symbol, f"{self.rows[index].dream.id}: coded so by a person"
         if self.listed:
             return usual, "the cast list"

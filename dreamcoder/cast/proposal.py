@@ -8,7 +8,7 @@ from dreamcoder.cast.cast_list import name_key
 from dreamcoder.cast.mentions import name_in
 from dreamcoder.cast.name import NAME_COLUMNS, Mention, Name
 from dreamcoder.cast.relations import relation_in
-from dreamcoder.cast.statements import statements
+from dreamcoder.cast.statements import capitalised, statements
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import with_role
 from dreamcoder.records import CodedDream, carried_columns
@@ -53,7 +53,8 @@ def _mentions(index: int, row: CodedDream) -> Iterator[tuple[str, Mention]]:
     for place, code in enumerate(row.coding.characters if row.coding else ()):
         if written := name_in(code.evidence or ""):
             guessed = row.is_model_guess and not code.inherited
-            told = relation_in((code.evidence or "").rpartition(written)[0].lower()) is not None
+            before = (code.evidence or "").rpartition(written)[0]
+            told = bool(before and relation_in(before.lower()))
             yield written, Mention(index, place, code.character, guessed, told)
 
 
@@ -74,10 +75,11 @@ def _by_dreamer(rows: Sequence[CodedDream], dreamers: Sequence[str] | None) -> I
 
 def _explain(names: dict[str, Name], rows: dict[int, CodedDream]) -> None:
     """Gives one dreamer's names what their reports and cast list say."""
+    about = capitalised(" ".join(f"{n.written} {n.written.title()}" for n in names.values()))
     for index, row in rows.items():
         for key in listed_in(row) & names.keys():
             names[key].listed = True
-        for statement in statements(row.dream.text):
+        for statement in statements(row.dream.text, about):
             key = name_key(statement.name)
             if key not in names and statement.sentence.startswith(statement.name):
                 key = key.partition(" ")[2]  # "Yesterday Tom (my son) ..."

@@ -4,7 +4,7 @@ A word for a relation is read with whose it is, and with the name that stands af
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -74,9 +74,9 @@ _BEFORE = re.compile(
     rf"(?<![\w'-]){_NAMED}(?P<stop>\.?)"
     rf"(?:{_COPULA}|(?P<bracket> [(\[])|(?P<comma>,| ?-+| =) ?| )$"
 )
-_FROM = re.compile(
-    rf"(?<![\w'-]){_NAMED}\.?,? \(?from (?:my |our |the )?(?:\w+ )?(?:work|school|class|college)\b"
-)
+_FROM = re.compile(r"from (?:my |our |the )?(?:\w+ )?(?:work|school|class|college)\b")
+_BEFORE_FROM = re.compile(rf"(?<![\w'-]){_NAMED}\.?,? \(?$")
+_CAPITALISED = re.compile(r"[A-ZÀ-Þ]\w*")
 #: A dream can make anyone a husband, and the report then tends to say so.
 _DREAMT = r"in (?:the|this|my|that) dream"
 _PRETENCE = re.compile(
@@ -91,18 +91,32 @@ _DENIED = re.compile(
     rf"|\b(?:though|but|although) (?:in )?{_WAKING}",
     re.IGNORECASE,
 )
-_HAS_NONE = r"(?i)\bI (?:\w+ )?(?:(?:don't|do not|never) (?:\w+ )?ha(?:ve|d) (?:an?|any)|have no) "
+_HAS_NONE = re.compile(
+    r"I (?:\w+ )?(?:(?:don't|do not|never) (?:\w+ )?ha(?:ve|d) (?:an?|any)|have no) (\w+(?: \w+)?)"
+)
 _PRESENT = re.compile(r"\b(?:am|is|are|I'm|has|says?|see)\b")
 _PAST = re.compile(r"\b(?:was|were|had|said|saw|\w{3,}ed)\b")
 
 
-def statements(report: str) -> Iterator[Statement]:
-    """Each name that the report explains. What is so only in the dream is left out."""
+def capitalised(text: str) -> set[str]:
+    return set(_CAPITALISED.findall(text))
+
+
+def statements(report: str, about: Set[str] | None = None) -> Iterator[Statement]:
+    """Each name that the report explains. What is so only in the dream is left out.
+
+    `about` has the `capitalised` words of the names that matter, which saves reading the rest.
+    """
+    if about is not None and about.isdisjoint(capitalised(report)):
+        return
     text = " ".join(blank_markup(report).replace("\u2019", "'").split())
-    if " from " in text:
-        for found in _FROM.finditer(text):
-            yield Statement(found["name"], KNOWN, found[0])
+    for place in _FROM.finditer(text):
+        if found := _BEFORE_FROM.search(text, max(place.start() - 50, 0), place.start()):
+            yield Statement(found["name"], KNOWN, found[0] + place[0])
     for term in _terms(text):
+        near = text[max(term.start() - 60, 0) : term.end() + 50]
+        if about is not None and about.isdisjoint(capitalised(near)):
+            continue
         before = _SENTENCE_END.split(text[max(term.start() - _REACH, 0) : term.start()])[-1]
         after = text[term.end() : term.end() + _REACH]
         if not (opening := _OPENING.search(before, max(len(before) - 50, 0))):
@@ -110,8 +124,15 @@ def statements(report: str) -> Iterator[Statement]:
         whose = _whose(opening, before, after)
         names = _names_after(term, whose, before, after) or _name_before(term, opening, whose)
         if names and not _is_fiction(term, opening["kind"], after):
-            sentence = (before + term[0] + _SENTENCE_END.split(after)[0]).strip().removesuffix(".")
+            sentence = _quoted(before, term[0] + _SENTENCE_END.split(after)[0])
             yield from (Statement(name, _relation(term, whose), sentence) for name in names)
+
+
+def _quoted(before: str, rest: str) -> str:
+    """The sentence, without the broken words at the ends of a long one."""
+    before = before.rpartition(". (")[2] if len(before) < _REACH else before.partition(" ")[2]
+    rest = rest if len(rest) < _REACH else rest.rpartition(" ")[0]
+    return (before + rest).strip().removesuffix(".")
 
 
 def _terms(text: str) -> Iterator[re.Match[str]]:
@@ -218,7 +239,7 @@ def _is_an_aside(copula: re.Match[str], term: re.Match[str]) -> bool:
 def _is_fiction(term: re.Match[str], kind: str, after: str) -> bool:
     if re.search(r"\b(?:dream|imaginary|pretend|fake|supposed|future|new)\b", kind):
         return relation_of(term).is_family
-    has_none = re.search(rf"{_HAS_NONE}(?:\w+ )?{term['word']}", term.string)
+    has_none = any(term["word"].lower() in lack for lack in _HAS_NONE.findall(term.string))
     rest = re.sub(rf"^,? {_NAME}", "", after)
-    denied = _DENIED.search(rest[:70]) and re.search(r"life|reality|\(|is(?:n't| not)", rest[:70])
+    denied = re.search(r"life|reality|\(|is(?:n't| not)", rest[:70]) and _DENIED.search(rest[:70])
     return bool(has_none or _ONLY_DREAMT.match(rest) or denied)
