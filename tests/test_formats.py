@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from dreamcoder.coders import pieces
 from dreamcoder.coders.seq2seq.evidence_format import NO_EVIDENCE, UNREADABLE
-from dreamcoder.coders.seq2seq.formats import FORMATS
+from dreamcoder.coders.seq2seq.kind import FORMATS
 from dreamcoder.coders.seq2seq.paper_formats import PAPER_FORMATS
-from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Dream
 from dreamcoder.text.letters import fingerprint, for_model
 from dreamcoder.text.span_finder import SpanFinder
@@ -88,8 +87,7 @@ def test_paper_formats_round_trip(target, cast, felt):
     ],
 )
 def test_a_faulty_paper_answer_is_unusable(output):
-    with pytest.raises(UnusableOutput):
-        FORMATS["baseline"].read(output, "")
+    assert FORMATS["baseline"].read(output, "") is None
 
 
 @given(st.lists(characters, max_size=6), st.lists(st.tuples(emotion_codes, parties), max_size=3))
@@ -120,8 +118,7 @@ def test_doubtful_answers_are_flagged_and_unusable_ones_refused():
     assert EVIDENCE.read("a cat: one animal; |", "A dog.").doubts == (NO_EVIDENCE,)
     assert EVIDENCE.read("a dog: one animal; | sad: I blue;", "A dog.").doubts == (UNREADABLE,)
     for output in "", "a dog: one animal;", "a dog: one wolf; |":
-        with pytest.raises(UnusableOutput):
-            EVIDENCE.read(output, "A dog.")
+        assert EVIDENCE.read(output, "A dog.") is None
 
 
 @given(

@@ -81,14 +81,14 @@ def test_the_first_releases_adapter_can_be_trained_further(run, lessons):
 def test_a_small_model_that_writes_its_codes_is_not_rounded(run, lessons, tiny_base):
     options = "--base", tiny_base, "--variant", "comma", "--all-weights", "--epochs", 1
     run("train", lessons, "-o", "model", *options)
-    batches = [[Dream("", "", text) for text in (STATION, CAFE, SNOW)]]
-    fast, exact = (
-        dict(load_coder(ModelFolder.open("model"), backend)._generate(batches))[0]
-        for backend in ("ctranslate2", "transformers")
-    )
-    for ours, theirs in zip(fast, exact, strict=True):
-        assert ours.ids[:5] == theirs.ids[:5]
-        assert ours.log_probs[:5] == pytest.approx(theirs.log_probs[:5], abs=1e-4)
+
+    def first_tokens(backend):
+        coder = load_coder(ModelFolder.open("model"), backend)
+        sources = [coder._ids(Dream("", "", text)) for text in (STATION, CAFE, SNOW)]
+        ((_, answers),) = coder._engine.map(lambda generate, rows: generate(rows), [sources])
+        return [number for answer in answers for token in answer[:5] for number in token]
+
+    assert first_tokens("ctranslate2") == pytest.approx(first_tokens("transformers"), abs=1e-4)
     assert ModelFolder.open().precision == ModelFolder.open(FIRST_RELEASE).precision == "int8"
 
 
@@ -247,6 +247,7 @@ def test_nothing_but_a_model_is_ever_replaced(run, lessons, tiny_base):
     ("change", "message"),
     [
         ({"format_version": 3}, "Upgrade dreamcoder"),
+        ({"target": "verse"}, "needs verse. Upgrade dreamcoder"),
         ({"fingerprints": None}, "damaged"),
         ({"sha256": "0" * 64}, "not those that its manifest describes"),
         ({"weights": "full"}, "never from a pickle"),

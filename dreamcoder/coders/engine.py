@@ -1,37 +1,69 @@
-"""The default backend: a converted model in CTranslate2. It doesn't import torch."""
+"""A model's tokenizer and network, on either backend. The default one doesn't import torch."""
 
+import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 import ctranslate2
+from tokenizers import Tokenizer
 
 from dreamcoder.coders.coder import Setup
 from dreamcoder.coders.devices import on_device, usable_cores
+from dreamcoder.coders.store.conversion import converted
+from dreamcoder.coders.store.download import base_folder
+from dreamcoder.coders.tokens import load_tokenizer
 from dreamcoder.errors import DreamcoderError
 
 T = TypeVar("T")
 R = TypeVar("R")
+#: From a batch's rows of token ids to what the network makes of each.
+Network = Callable[[list[list[int]]], Any]
 
 #: Each worker holds a batch in memory, so further cores go to the workers' own threads.
 _MOST_WORKERS = 4
 
 
 class Engine:
-    """`kind` names CTranslate2's class. `probe` runs a loaded one on a token, to test a GPU."""
+    """`run` takes rows of token ids through a model of CTranslate2's class `runner`.
 
-    def __init__(self, setup: Setup, folder: Path, kind: str, probe: Callable[[Any], Any]) -> None:
-        self._setup, self._folder, self._kind, self._probe = setup, folder, kind, probe
+    For the other backend, the kind's `fp32.py` has a `load`, and a `run` that gives the same.
+    """
+
+    def __init__(self, setup: Setup, runner: str, run: Callable[..., Any]) -> None:
+        self._setup, self._runner, self._run = setup, runner, run
+        self._in_torch = setup.backend == "transformers"
         self._loaded: Any = None
         self._workers = 0
+        #: Set when work that is still running should end early.
+        self.stop = threading.Event()
+
+    @cached_property
+    def _folder(self) -> Path:
+        """A converted model has its own copy of the tokenizer, so that it needs no base."""
+        return base_folder(self._setup.model) if self._in_torch else converted(self._setup.model)
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return load_tokenizer(self._folder)
+
+    @cached_property
+    def _torch_network(self) -> Network:
+        from dreamcoder.coders.weights import torch_device
+
+        fp32 = import_module(f"dreamcoder.coders.{self._setup.model.manifest.kind}.fp32")
+        device = torch_device(self._setup.device)
+        return partial(fp32.run, fp32.load(self._setup.model).to(device).eval())
 
     def _start(self, device: str, workers: int) -> Any:
         kind, _, index = device.partition(":")
         workers = workers if kind == "cpu" else 1
         # Never fp16, in which Flan-T5 overflows.
         arithmetic = "int8_float32" if self._setup.model.precision == "int8" else "float32"
-        loaded = getattr(ctranslate2, self._kind)(
+        loaded = getattr(ctranslate2, self._runner)(
             str(self._folder),
             device=kind,
             device_index=int(index or 0),
@@ -40,7 +72,7 @@ class Engine:
             intra_threads=max(usable_cores() // workers, 1),
         )
         if kind != "cpu":
-            self._probe(loaded)
+            self._run(loaded, [[1]])  # A card may load what it can't compute.
         return loaded
 
     def _load(self, workers: int) -> Any:
@@ -61,13 +93,17 @@ class Engine:
         return self._loaded
 
     def map(
-        self, work: Callable[[Any, T], R], batches: Sequence[T], stop: Callable[[], object] = bool
+        self, work: Callable[[Network, T], R], batches: Sequence[T]
     ) -> Generator[tuple[int, R]]:
-        """`work(model, batch)` on every core. `stop` asks for running work to end early."""
+        """Each batch's index and `work(network, batch)`, as it is finished, on every core."""
+        if self._in_torch:
+            yield from enumerate(work(self._torch_network, batch) for batch in batches)
+            return
         workers = min(usable_cores(), _MOST_WORKERS, len(batches))
         loaded, pool = self._load(workers), ThreadPoolExecutor(workers)
+        network = partial(self._run, loaded)
         try:
-            jobs = {pool.submit(work, loaded, batch): i for i, batch in enumerate(batches)}
+            jobs = {pool.submit(work, network, batch): i for i, batch in enumerate(batches)}
             for job in as_completed(jobs):
                 yield jobs.pop(job), job.result()
         except RuntimeError as error:
@@ -75,5 +111,6 @@ class Engine:
                 raise
             raise DreamcoderError(f"The GPU failed ({error}). Use --device cpu.") from error
         finally:
-            stop()
+            self.stop.set()
             pool.shutdown(cancel_futures=True)
+            self.stop.clear()

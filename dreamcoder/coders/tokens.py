@@ -4,9 +4,6 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from dreamcoder.coders.coder import Setup
-from dreamcoder.coders.store.conversion import converted
-from dreamcoder.coders.store.download import base_folder
 from dreamcoder.errors import DreamcoderError
 
 
@@ -21,12 +18,6 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer
-
-
-def tokenizer_for(setup: Setup) -> Tokenizer:
-    """A converted model has its own copy, so that it needs no base."""
-    fp32 = setup.backend == "transformers"
-    return load_tokenizer(base_folder(setup.model) if fp32 else converted(setup.model))
 
 
 def word_token(tokenizer: Tokenizer, word: str) -> int:

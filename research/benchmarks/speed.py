@@ -19,7 +19,7 @@ import pandas as pd
 from timing import measure
 
 from dreamcoder.coders.coder import load_coder
-from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.coders.seq2seq.kind import FORMATS
 from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
@@ -43,7 +43,7 @@ def papers_way(rows: Sequence[CodedDream]) -> float:
 
     from dreamcoder.coders.store.download import base_folder
 
-    folder, target = base_folder(ModelFolder.open()), target_format("baseline")
+    folder, target = base_folder(ModelFolder.open()), FORMATS["baseline"]
     tokenizer = AutoTokenizer.from_pretrained(folder)
     network = T5ForConditionalGeneration.from_pretrained(folder, dtype=torch.float32).eval()
     work = sorted(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from dreamcoder.coders.llm.chat import Messages, Reply, Task
 from dreamcoder.coders.seq2seq.paper_formats import PaperFormat
-from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import CodedDream, Coding, Dream
 from dreamcoder.text.letters import for_model
 
@@ -65,7 +64,5 @@ def task() -> Task:
 def read_reply(reply: Reply) -> Coding | None:
     """The characters in a reply; None where it doesn't follow the format."""
     answer, *rest = re.split("|".join(_STOPS), reply.answer, maxsplit=1)
-    try:
-        return _FORMAT.read(answer, "").coding if reply.whole or rest else None
-    except UnusableOutput:
-        return None
+    reading = _FORMAT.read(answer, "") if reply.whole or rest else None
+    return reading.coding if reading else None

@@ -5,16 +5,14 @@ from typing import Any
 
 from ctranslate2.converters import TransformersConverter
 
-from dreamcoder.coders.seq2seq.fp32 import load_for_coding
+from dreamcoder.coders.seq2seq.fp32 import load
 from dreamcoder.coders.store.download import base_folder
 from dreamcoder.coders.store.model_folder import ModelFolder
 
 
 def convert(model: ModelFolder, output: Path) -> None:
-    network = load_for_coding(model)
-
     class Converter(TransformersConverter):
         def load_model(self, *_: Any, **__: Any) -> Any:
-            return network
+            return load(model)
 
     Converter(str(base_folder(model))).convert(str(output), quantization=model.precision)

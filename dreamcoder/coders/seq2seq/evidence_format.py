@@ -6,12 +6,11 @@ Characters stand before the bar and emotions after it.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import product
 
 from dreamcoder.coders.coder import Reading
-from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.text.letters import for_model, search_key
@@ -37,6 +36,7 @@ _WORDS_OF = {
 } | {codes.DREAMER: "I", codes.UNIDENTIFIED: "unidentified"}
 _CODE_OF = {words: code for code, words in _WORDS_OF.items()}
 _EMOTION_OF = {word: emotion for emotion, word in _FEELINGS.items()}
+_ITEM = re.compile(r"[^;\s][^;]*;?")
 
 NO_EVIDENCE = "a code's words are not in the report"
 UNREADABLE = "part of the model's answer was unusable"
@@ -47,9 +47,7 @@ def _phrase(evidence: str) -> str:
 
 
 class EvidenceFormat:
-    name = "evidence"
     scheme = codes.FULL
-    has_evidence = True
 
     def source(self, dream: Dream) -> str:
         return f"Dream of {dream.age}: {for_model(dream.text)}"
@@ -81,25 +79,18 @@ class EvidenceFormat:
 
     def read(
         self, output: str, text: str, certainty: Callable[[int, int], float] | None = None
-    ) -> Reading:
-        bar = output.find("|")
-        if bar < 0:
-            raise UnusableOutput
+    ) -> Reading | None:
+        if (bar := output.find("|")) < 0:
+            return None
         reader = _Reader(text)
         for start, end, add in (0, bar, reader.character), (bar + 1, len(output), reader.emotion):
-            for match in _items(output, start, end):
+            for match in _ITEM.finditer(output, start, end):
                 phrase, _, words = match[0].rstrip("; ").rpartition(":")
                 add(phrase.strip(), words.strip(), certainty and certainty(*match.span()))
         if UNREADABLE in reader.doubts and not reader.characters:
-            raise UnusableOutput
-        coding = Coding(
-            {"characters": tuple(reader.characters), "emotions": tuple(reader.emotions)}
-        )
-        return Reading(coding, tuple(dict.fromkeys(reader.doubts)))
-
-
-def _items(output: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    return re.compile(r"[^;\s][^;]*;?").finditer(output, start, end)
+            return None
+        found = {"characters": tuple(reader.characters), "emotions": tuple(reader.emotions)}
+        return Reading(Coding(found), tuple(dict.fromkeys(reader.doubts)))
 
 
 class _Reader:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import product
 
 from dreamcoder.coders.coder import Reading
-from dreamcoder.coders.seq2seq.targets import UnusableOutput
 from dreamcoder.records import Code, Coding, Dream
 from dreamcoder.scheme import codes
 from dreamcoder.scheme.character import Character
@@ -31,7 +30,8 @@ _PART = re.compile(r"(\[CHARACTERS?\]|\[EMOTION\]|There is no (?:character|emoti
 def _describe(code: str, style: str) -> str:
     if style == "symbols":
         return code
-    words = (_STATUSES[code[0]], *Character.of(code).words[1:])
+    character = Character.of(code)
+    words = _STATUSES[character.status], *character.words[1:]
     classes = [(name, word) for name, word in zip(codes.CLASSES, words, strict=True) if word]
     if style == "marker":
         return " ".join(f"[{name.upper()}] {word}" for name, word in classes)
@@ -63,7 +63,6 @@ class PaperFormat:
     hides_names: bool = False
     characters_only: bool = False
     scheme: str = codes.MERGED
-    has_evidence: bool = False
 
     def source(self, dream: Dream) -> str:
         if not self.hides_names:
@@ -76,7 +75,7 @@ class PaperFormat:
         coding = coding.merged()
         cast = [character.symbol for character in coding.characters]
         if self.first in ("group", "individual"):
-            cast.sort(key=lambda code: (code[0] in "246") != (self.first == "group"))
+            cast.sort(key=lambda code: Character.of(code).is_group != (self.first == "group"))
         characters = [
             f"[CHARACTER] {_describe(code, self.style)}"
             + ("" if self.style == "symbols" or self.characters_only else f" [SYMBOL] {code}")
@@ -92,7 +91,7 @@ class PaperFormat:
 
     def read(
         self, output: str, text: str, certainty: Callable[[int, int], float] | None = None
-    ) -> Reading:
+    ) -> Reading | None:
         """As in the paper, the words count, not the symbol, and any fault voids the answer."""
         opening, *parts = _PART.split(output)
         characters, emotions, steps, end = [], [], set(), len(opening)
@@ -100,19 +99,16 @@ class PaperFormat:
             start, end = end, end + len(marker) + len(body)
             confidence = certainty(start, end) if certainty else None
             steps.add("character" if "character" in marker.lower() else "emotion")
-            try:
-                if marker.upper().startswith("[CHARACTER"):
-                    code = _CODE_OF[self.style][_key(body.partition("[SYMBOL]")[0]).rstrip(",;")]
-                    characters.append(Code(code, confidence=confidence))
-                elif marker.upper() == "[EMOTION]":
-                    emotions.append(Code(*_EMOTION_OF[_key(body)], confidence=confidence))
-                elif body.strip():
-                    raise UnusableOutput
-            except KeyError as error:
-                raise UnusableOutput from error
+            words = _key(body.partition("[SYMBOL]")[0]).rstrip(",;")
+            if marker.upper().startswith("[CHARACTER") and words in _CODE_OF[self.style]:
+                characters.append(Code(_CODE_OF[self.style][words], confidence=confidence))
+            elif marker.upper() == "[EMOTION]" and _key(body) in _EMOTION_OF:
+                emotions.append(Code(*_EMOTION_OF[_key(body)], confidence=confidence))
+            elif marker.startswith("[") or body.strip():
+                return None
         needed = {"character"} if self.characters_only else {"character", "emotion"}
         if _key(opening) not in ("", "characters:") or not steps >= needed:
-            raise UnusableOutput
+            return None
         felt = {} if self.characters_only else {"emotions": tuple(emotions)}
         return Reading(Coding({"characters": tuple(characters), **felt}, codes.MERGED))
 

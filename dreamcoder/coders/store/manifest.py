@@ -82,7 +82,7 @@ class Manifest:
 
     @property
     def gives_evidence(self) -> bool:
-        return kinds()[self.kind].targets.get(self.target, False)
+        return kinds()[self.kind].targets[self.target]
 
     @property
     def weak_categories(self) -> dict[str, float]:
@@ -118,7 +118,9 @@ class Manifest:
                     f"{FORMAT_VERSION}. Upgrade dreamcoder."
                 )
             manifest = msgspec.convert(content, Manifest)
-            if unknown := {manifest.kind, *manifest.categories} - {*kinds(), *CATEGORIES}:
+            kind = kinds().get(manifest.kind)
+            unknown = {manifest.target} - {*kind.targets} if kind else {manifest.kind}
+            if unknown := unknown | {*manifest.categories} - {*CATEGORIES}:
                 raise DreamcoderError(f"{folder} needs {listing(unknown)}. Upgrade dreamcoder.")
             return manifest
         except (ValueError, KeyError, TypeError) as error:

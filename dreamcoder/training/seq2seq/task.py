@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from dreamcoder.coders.seq2seq.formats import target_format
+from dreamcoder.coders.seq2seq.kind import FORMATS
 from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.weights import model_inputs, padded
 from dreamcoder.errors import DreamcoderError
@@ -53,7 +53,7 @@ class Task:
     def __init__(self, start: Start, rows: Sequence[CodedDream]) -> None:
         self.rows = _usable(rows, start.draft.gives_evidence, start.device)
         self._network, self._settings = start.network, start.settings
-        self._target = target_format(start.draft.target)
+        self._target = FORMATS[start.draft.target]
         self._ids = cache(lambda text: start.tokenizer.encode(text).ids)
 
     def _example(self, row: CodedDream) -> Example:
