@@ -16,13 +16,15 @@ from dreamcoder.coders.coder import load_coder
 from dreamcoder.coders.store.model_folder import SHIPPED, ModelFolder
 from dreamcoder.coders.weights import load_model, load_t5
 from dreamcoder.errors import DreamcoderError
+from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Dream
 from dreamcoder.statistics.measures import INDICATORS
 from dreamcoder.text.letters import fingerprint
 from dreamcoder.training import int8
 from dreamcoder.training import run as training
 from dreamcoder.training.examples import tie
-from dreamcoder.training.seq2seq.task import add_gradients
+from dreamcoder.training.seq2seq import task as seq2seq
 from dreamcoder.training.settings import Settings, read_recipe
 from dreamcoder.training.tagger.packed import encode
 from dreamcoder.training.variants import PAPER, with_variants
@@ -292,8 +294,9 @@ def test_frozen_layers_stay_as_they_are(run, lessons, tiny_base, target):
     assert manifest().runs[-1]["frozen_layers"] == 1
 
 
-def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base):
-    network = training._network(Settings(), None, tiny_base, "seq2seq")
+def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base, lessons, monkeypatch):
+    start = training._start(Settings(base=str(tiny_base)), None, "comma", "cpu")
+    network, task = start.network, seq2seq.Task(start, read_coded([lessons], ReadOptions()))
     for weight in network.parameters():
         if weight.requires_grad:
             torch.nn.init.normal_(weight, std=0.02)
@@ -301,7 +304,8 @@ def test_int8_and_parts_give_the_gradient_of_the_whole_batch(tiny_base):
 
     def gradient(size):
         network.zero_grad()
-        add_gradients(network, batch, size)
+        monkeypatch.setattr(seq2seq, "_CPU_PART", size)
+        task.add_gradients(batch)
         return torch.cat([w.grad.flatten() for w in network.parameters() if w.requires_grad])
 
     whole = gradient(6)

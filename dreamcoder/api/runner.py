@@ -50,11 +50,7 @@ class Runner:
         return self.run(load_coder(model, self.backend, self.device), dreams)
 
     def train(
-        self,
-        rows: Sequence[CodedDream],
-        output: Path,
-        settings: Settings,
-        start: Path | ModelFolder | None,
+        self, rows: Sequence[CodedDream], output: Path, settings: Settings, start: Path | None
     ) -> ModelFolder:
         from dreamcoder.training.run import train_model
 

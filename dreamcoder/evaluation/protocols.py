@@ -79,7 +79,7 @@ def run_protocol(
             if not (path / MANIFEST).exists():
                 tested = {fingerprint(gold[index].dream.text) for index in test}
                 others = [row for row in gold if fingerprint(row.dream.text) not in tested]
-                train(others, path, settings.updated(name=path.name), start)
+                train(others, path, settings.updated(name=path.name), start.path if start else None)
             dreams = [replace(gold[index].dream, columns={}) for index in test]
             save_coded_table(table, run(ModelFolder.open(path), dreams))
         with quietly():

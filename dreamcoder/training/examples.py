@@ -50,7 +50,8 @@ def with_words(
         coder = load_coder(reader, device=nearest_device(device))
         guesses = code_dreams(coder, [rows[index].dream for index in waiting], screen=False)
         for index, guess in zip(waiting, guesses, strict=True):
-            rows[index] = replace(rows[index], coding=tie(rows[index].coding, guess.coding))
+            if (own := rows[index].coding) and guess.coding:
+                rows[index] = replace(rows[index], coding=tie(own, guess.coding))
     left = sum(map(untied, rows))
     log.info(f"Tied {plural(wanted - left, 'code')} to words; {left:,} could not be tied.")
     if not any(code.evidence for row in rows if row.coding for code in row.coding.items):
@@ -85,10 +86,8 @@ def _located(coding: Coding, text: str) -> Coding:
     return replace(coding, codes={n: tuple(locate(n, c) for c in own) for n, own in codes.items()})
 
 
-def tie(coding: Coding | None, guess: Coding | None) -> Coding | None:
+def tie(coding: Coding, guess: Coding) -> Coding:
     """`coding`, its codes without evidence given the words of the likeliest mention in `guess`."""
-    if coding is None or guess is None:
-        return coding
     tied = {n: _tied(n, codes, guess.codes.get(n, ())) for n, codes in coding.codes.items()}
     return replace(coding, codes=tied)
 

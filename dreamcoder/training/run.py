@@ -41,7 +41,7 @@ def train_model(
     rows: Sequence[CodedDream],
     output: Path,
     settings: Settings,
-    origin: Path | ModelFolder | None,
+    origin: Path | None,
     device: str,
     report: StepReport,
 ) -> ModelFolder:

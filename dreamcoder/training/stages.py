@@ -1,6 +1,5 @@
 """A recipe's stages: reading the data of each, and running them in order."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
+from dreamcoder.files.resuming import digest
 from dreamcoder.messages import log
 from dreamcoder.records import CodedDream
 from dreamcoder.study.usable_rows import check_series, human_coded
@@ -17,7 +17,7 @@ from dreamcoder.training.destination import work_folder
 from dreamcoder.training.settings import Settings, Stage
 
 Rows = list[CodedDream]
-Train = Callable[[Rows, Path, Settings, Path | ModelFolder | None], ModelFolder]
+Train = Callable[[Rows, Path, Settings, Path | None], ModelFolder]
 
 
 def read_examples(
@@ -50,7 +50,7 @@ def run_stages(
 ) -> ModelFolder:
     """Each stage continues the last one's model. Finished ones are not run again."""
     *earlier, last = stages
-    key = hashlib.sha256(repr([stages, [start, examples]] if earlier else "").encode()).hexdigest()
+    key = digest(repr([stages, start, examples]) if earlier else "")
     holder = work_folder(output).with_suffix(f".stages-{key[:8]}")
     for number, (stage, rows) in enumerate(zip(earlier, examples, strict=False), 1):
         if (folder := holder / str(number)).exists():

@@ -42,18 +42,17 @@ def with_variants(settings: Settings, variants: Sequence[str]) -> Settings:
 
 
 def starting_point(
-    settings: Settings, start: Path | ModelFolder | None
+    settings: Settings, path: Path | None
 ) -> tuple[Settings, ModelFolder | None, str]:
     """The settings made definite, the model to continue (if any), and the target's name."""
     if settings.target not in (None, *_TARGETS):
         raise DreamcoderError(f"No target '{settings.target}'. Use {', '.join(_TARGETS)}.")
     # Biases are for the words of a written answer.
     usual = settings.target or ("tagger" if settings.biases is None else "evidence")
-    if start is None and settings.base:
+    if path is None and settings.base:
         pinned = PINNED[settings.base].revision if settings.base in PINNED else None
         return settings.updated(revision=settings.revision or pinned), None, usual
-    if not isinstance(start, ModelFolder):
-        start = ModelFolder.open(start or SHIPPED[_TARGETS[usual].shipped])
+    start = ModelFolder.open(path or SHIPPED[_TARGETS[usual].shipped])
     target = settings.target or start.manifest.target
     if target not in kinds()[start.manifest.kind].targets:
         raise DreamcoderError(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -76,8 +75,17 @@ class Task:
         return torch.optim.AdamW(parameters, self._settings.rate, weight_decay=0, fused=True)
 
     def add_gradients(self, batch: Sequence[Example]) -> float:
-        size = _CPU_PART if self._network.device.type == "cpu" else len(batch)
-        return add_gradients(self._network, batch, size)
+        """The gradient of the batch's mean loss, taken a few examples at a time."""
+        network, ordered = self._network, sorted(batch, key=lambda example: len(example[0]))
+        size = _CPU_PART if network.device.type == "cpu" else len(batch)
+        tokens, total = sum(len(target) for _, target in batch), 0.0
+        for start in range(0, len(ordered), size):
+            sources, targets = zip(*ordered[start : start + size], strict=True)
+            inputs, share = model_inputs(sources, network), sum(map(len, targets)) / tokens
+            loss = network(**inputs, labels=padded(targets, network), use_cache=False).loss * share
+            loss.backward()
+            total += loss.item()
+        return total
 
     def save(self, folder: Path, manifest: Manifest) -> Manifest:
         return replace(manifest, scheme=self._target.scheme)
@@ -86,16 +94,3 @@ class Task:
 def _cost(example: Example) -> int:
     """A target token costs about twice an input token."""
     return len(example[0]) + 2 * len(example[1])
-
-
-def add_gradients(network: Any, batch: Sequence[Example], size: int) -> float:
-    """The gradient of the batch's mean loss, taken `size` examples at a time. Returns the loss."""
-    ordered = sorted(batch, key=lambda example: len(example[0]))
-    tokens, total = sum(len(target) for _, target in batch), 0.0
-    for start in range(0, len(ordered), size):
-        sources, targets = zip(*ordered[start : start + size], strict=True)
-        inputs, share = model_inputs(sources, network), sum(map(len, targets)) / tokens
-        loss = network(**inputs, labels=padded(targets, network), use_cache=False).loss * share
-        loss.backward()
-        total += loss.item()
-    return total
