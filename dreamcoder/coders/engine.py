@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cached_property, partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,19 +21,21 @@ T = TypeVar("T")
 R = TypeVar("R")
 #: From a batch's rows of token ids to what the network makes of each.
 Network = Callable[[list[list[int]]], Any]
+_Run = Callable[[Any, Any], Any]
 
 #: Each worker holds a batch in memory, so further cores go to the workers' own threads.
 _MOST_WORKERS = 4
 
 
 class Engine:
-    """`run` takes rows of token ids through a model of CTranslate2's class `runner`.
+    """Each kind of model says how a batch goes through it, with the same result on both backends.
 
-    For the other backend, the kind's `fp32.py` has a `load`, and a `run` that gives the same.
+    `run` is given a model of CTranslate2's class `runner`, and the rows of token ids.
+    `run_fp32` is given transformers' model, and the same rows as its keyword inputs.
     """
 
-    def __init__(self, setup: Setup, runner: str, run: Callable[..., Any]) -> None:
-        self._setup, self._runner, self._run = setup, runner, run
+    def __init__(self, setup: Setup, runner: str, run: _Run, run_fp32: _Run) -> None:
+        self._setup, self._runner, self._run, self._run_fp32 = setup, runner, run, run_fp32
         self._in_torch = setup.backend == "transformers"
         self._loaded: Any = None
         self._workers = 0
@@ -52,11 +53,11 @@ class Engine:
 
     @cached_property
     def _torch_network(self) -> Network:
-        from dreamcoder.coders.weights import torch_device
+        from dreamcoder.coders.weights import load_for_coding, model_inputs, torch_device
 
-        fp32 = import_module(f"dreamcoder.coders.{self._setup.model.manifest.kind}.fp32")
         device = torch_device(self._setup.device)
-        return partial(fp32.run, fp32.load(self._setup.model).to(device).eval())
+        network = load_for_coding(self._setup.model).to(device)
+        return lambda rows: self._run_fp32(network, model_inputs(rows, network))
 
     def _start(self, device: str, workers: int) -> Any:
         kind, _, index = device.partition(":")

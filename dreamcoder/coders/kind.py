@@ -1,7 +1,7 @@
 """What the rest of the program must know of a kind of model.
 
 Each kind is a folder beside this file. Its `kind.py` has a `KIND`, its `coder.py` a `load`, and
-its `convert.py` and `fp32.py` serve the two backends. Its namesake in `training` has a `task.py`.
+its `convert.py` a `convert`. The folder of the same name in `training` has a `task.py`.
 """
 
 from collections.abc import Mapping

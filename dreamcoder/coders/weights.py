@@ -14,6 +14,7 @@ from dreamcoder.coders.devices import on_device
 from dreamcoder.coders.kind import kinds
 from dreamcoder.coders.store.download import base_folder
 from dreamcoder.coders.store.model_folder import ModelFolder
+from dreamcoder.coders.tokens import load_tokenizer, word_token
 from dreamcoder.errors import DreamcoderError
 
 # Among other noise, Flan-T5 draws a harmless warning about its untied output layer.
@@ -61,6 +62,17 @@ def load_model(model: ModelFolder, *, merge: bool, **config: Any) -> Any:
             "Copy the whole folder again, or train it again."
         ) from error
     return adapted.merge_and_unload() if merge else adapted
+
+
+def load_for_coding(model: ModelFolder) -> Any:
+    """The merged model, with its manifest's biases in the output layer if it has one."""
+    network = load_model(model, merge=True)
+    if model.manifest.biases and (layer := network.get_output_embeddings()):
+        tokenizer, bias = load_tokenizer(base_folder(model)), torch.zeros(layer.out_features)
+        for word, value in model.manifest.biases.items():
+            bias[word_token(tokenizer, word)] = value
+        layer.bias = torch.nn.Parameter(bias)
+    return network.eval().requires_grad_(False)
 
 
 def padded(rows: Sequence[list[int]], network: Any) -> torch.Tensor:

@@ -23,7 +23,7 @@ class Seq2SeqCoder:
     def __init__(self, setup: Setup) -> None:
         self.profile = setup.profile
         self._target = FORMATS[setup.model.manifest.target]
-        self._engine = Engine(setup, "Translator", self._translate)
+        self._engine = Engine(setup, "Translator", self._translate, _generate_fp32)
 
     def _ids(self, dream: Dream) -> list[int]:
         ids: list[int] = self._engine.tokenizer.encode(self._target.source(dream)).ids
@@ -78,6 +78,24 @@ class Seq2SeqCoder:
 
 
 load = Seq2SeqCoder
+
+
+def _generate_fp32(network: Any, inputs: dict[str, Any]) -> list[Answer]:
+    """Greedy answers from transformers."""
+    steps: list[list[float]] = []
+
+    def keep_best(_: Any, scores: Any) -> Any:
+        steps.append(scores.log_softmax(-1).amax(-1).tolist())
+        return scores
+
+    limit = output_limit(inputs["input_ids"])
+    sequences = network.generate(
+        **inputs, do_sample=False, num_beams=1, max_new_tokens=limit, logits_processor=[keep_best]
+    )
+    return [
+        [(token, best[row]) for token, best in zip(ids, steps, strict=True)]
+        for row, ids in enumerate(sequences[:, 1:].tolist())
+    ]
 
 
 def output_limit(sources: Sequence[Sequence[int]]) -> int:

@@ -25,7 +25,7 @@ class TaggerCoder:
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.profile = setup, setup.profile
-        self._engine = Engine(setup, "Encoder", _states)
+        self._engine = Engine(setup, "Encoder", _states, _states_fp32)
 
     @cached_property
     def heads(self) -> StoredHeads:
@@ -60,3 +60,7 @@ load = TaggerCoder
 def _states(encoder: Any, rows: list[list[int]]) -> Floats:
     states = encoder.forward_batch(rows).last_hidden_state
     return np.array(states if states.device == "cpu" else states.to_device(Device.cpu))
+
+
+def _states_fp32(encoder: Any, inputs: dict[str, Any]) -> Floats:
+    return np.asarray(encoder(**inputs).last_hidden_state.cpu())
