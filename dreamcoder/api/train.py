@@ -19,7 +19,7 @@ def train(data: list[Path], options: TrainOptions, progress: Progress = no_progr
     stages, runner = stages_of(options.training), Runner(progress, options.device)
     check_options(data, options.reading)
     check_destination(options.output, options.force)
-    examples = read_examples(stages, data, options.reading, options.leave_out)
+    examples = read_examples(stages, data, options.reading, options.leave_out, options.model_labels)
     return run_stages(stages, examples, options.training.start, options.output, runner.train)
 
 

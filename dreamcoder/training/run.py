@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -62,11 +63,14 @@ def train_model(
     if not math.isfinite(loss):
         shutil.rmtree(work)
         raise DreamcoderError("Training diverged, so no model was written. Lower --rate.")
-    outcome = {"base": None if parent else draft.base, "dreams": len(used), "loss": loss}
+    run = settings.recorded()
+    run |= {"base": None if parent else draft.base, "dreams": len(used), "loss": loss}
+    if guessed := Counter(row.coder for row in used if row.is_model_guess):
+        run["model_labelled"] = dict(guessed)
     manifest = replace(
         draft,
         name=settings.name or output.resolve().name,
-        runs=[*draft.runs, settings.recorded() | outcome],
+        runs=[*draft.runs, run],
         fingerprints=sorted({*draft.fingerprints, *(fingerprint(r.dream.text) for r in used)}),
     )
     _save(start, task, manifest, work / "model")

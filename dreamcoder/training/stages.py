@@ -21,7 +21,11 @@ Train = Callable[[Rows, Path, Settings, Path | None], ModelFolder]
 
 
 def read_examples(
-    stages: Sequence[Stage], data: list[Path], options: ReadOptions, leave_out: Sequence[str]
+    stages: Sequence[Stage],
+    data: list[Path],
+    options: ReadOptions,
+    leave_out: Sequence[str],
+    model_labels: bool,
 ) -> list[Rows]:
     """The rows that each stage learns from. `data` may be the folder of the recipe's files."""
     tables = []
@@ -40,6 +44,7 @@ def read_examples(
         human_coded(
             [row for row in rows if row.dream.series not in unwanted],
             paper=stage.settings.paper_conditions,
+            model_labels=model_labels,
         )
         for stage, rows in zip(stages, tables, strict=True)
     ]
