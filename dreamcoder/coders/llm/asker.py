@@ -95,7 +95,9 @@ class Asker:
     def _announce(self, prompts: Sequence[Messages], also: str) -> None:
         new = [prompt for prompt in prompts if not self.saved(prompt)]
         if known := len(prompts) - len(new):
-            log.info(f"Using the saved replies for {plural(known, 'report')}.")
+            log.info(
+                f"Using the replies saved from {self.chat.place} for {plural(known, 'report')}."
+            )
         if new:
             tokens = sum(rough_tokens(turn["content"]) for prompt in new for turn in prompt)
             log.info(

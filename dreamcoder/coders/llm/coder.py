@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import PurePath
 
 from dreamcoder.coders.coder import Profile, Reading, Readings
 from dreamcoder.coders.llm.asker import Asker, rough_tokens
@@ -30,12 +31,13 @@ class LanguageModelCoder:
         #: The time that each reply took when it was made.
         self.seconds: list[float] = []
         prompt = digest(build_prompt(Dream("", "", ""), self._examples.rows))[:8]
-        shown = plural(len(self._examples.rows), "hand-coded example")
+        name, count = PurePath(self._asker.name).name, len(self._examples.rows)
+        shown = f" and {plural(count, 'hand-coded example')}" if count else ""
         self.profile = Profile(
             # A table's reader knows a name that begins with "dreamcoder-" as a model's.
-            name=f"dreamcoder-llm {model.llm} {prompt}",
+            name=f"dreamcoder-llm {name} {prompt}",
             key=digest([self._asker.chat.identity, prompt, model.max_tokens]),
-            base=f"{model.llm}, a language model, given the codebook and {shown}",
+            base=f"{name}, a language model that was given the codebook{shown}",
             backend=self._asker.chat.place,
             window=_WINDOW,
         )

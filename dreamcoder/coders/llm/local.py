@@ -22,7 +22,7 @@ class LocalChat:
             (f.name, f.stat().st_mtime_ns) for f in self._folder.iterdir() if f.is_file()
         )
         self.identity = f"{self._folder} {files} {self._device}"
-        self.place = f"{name} (device {self._device})"
+        self.place = f"transformers on {self._device}"
         self.privacy = "It is on this machine."
 
     @cached_property

@@ -15,7 +15,9 @@ class Server:
         str | None, Option("An OpenAI-compatible server. The dreams are sent to it.", "URL")
     ] = None
     api_key_env: Annotated[str | None, Option("The variable with the key (OPENAI_API_KEY).")] = None
-    workers: Annotated[int | None, Option("Requests at once (4).", min=1, max=256)] = None
+    workers: Annotated[
+        int | None, Option("Requests at once (4; the paper's prompt, 1).", min=1, max=256)
+    ] = None
     timeout: Annotated[float, Option("How long to wait.", "SECONDS", min=0.01)] = 300
     retries: Annotated[int, Option("Further tries of a request.", min=0)] = 4
 
@@ -30,7 +32,9 @@ class LanguageModel:
         str | None, Option("The server's name for its model; with no server, a hub id or folder.")
     ] = None
     examples: Annotated[Path | None, Option("Your hand-coded reports, to show it.")] = None
-    max_tokens: Annotated[int | None, Option("The longest reply.", min=1)] = None
+    max_tokens: Annotated[
+        int | None, Option("The longest reply (8,192; to the paper's prompt, 1,024).", min=1)
+    ] = None
     cache: Annotated[Path | None, Option("Where replies are saved (your cache).", "FOLDER")] = None
     server: Annotated[Server, Group("")] = Server()
 
