@@ -46,7 +46,7 @@ def dreams(tmp_path):
 
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr(Engine, "__init__", lambda *_: pytest.fail("the model was loaded"))
+    monkeypatch.setattr(Engine, "_folder", property(lambda _: pytest.fail("the model was loaded")))
 
 
 def test_the_workbook(run, dreams):
