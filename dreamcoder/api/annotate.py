@@ -17,18 +17,12 @@ from dreamcoder.coders.store.model_folder import ModelFolder
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files import blinding, choosing
 from dreamcoder.files.about import About
-from dreamcoder.files.coded.coded_rows import table_coded
-from dreamcoder.files.formats.table import Table
-from dreamcoder.files.layout.dream_rows import rows_as_dreams
 from dreamcoder.files.output import STDOUT
-from dreamcoder.files.reading import check_options, check_reports, read_coded, read_dreams
+from dreamcoder.files.reading import Sources, check_options, files_among, read_coded, read_dreams
 from dreamcoder.files.updating import check_coded_output
 from dreamcoder.files.writing import check_fits_output
 from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream, Status, carried_columns
-
-#: The series of a notebook's reports that name none.
-_SERIES = "dreams"
 
 
 @dataclass(frozen=True)
@@ -41,13 +35,12 @@ class Annotation:
 
 
 def run_annotation(
-    inputs: Sequence[Path] | Table, options: AnnotateOptions, progress: Progress = no_progress
+    inputs: Sources, options: AnnotateOptions, progress: Progress = no_progress
 ) -> Annotation:
     """Takes the rows, codes those that wait, applies the cast list and writes the output."""
-    files, output = [] if isinstance(inputs, Table) else inputs, options.output
+    files, output = files_among(inputs), options.output
     original = work = None
-    if files:
-        check_options(files, options.reading)
+    check_options(inputs, options.reading)
     if output and output != STDOUT:
         whole = options.only_uncoded and not options.taking.keep_columns
         reading, others = options.reading if whole else None, [options.cast] if options.cast else []
@@ -81,16 +74,11 @@ def run_annotation(
     return Annotation(rows, [rows[index] for index in waiting], about)
 
 
-def _take(inputs: Sequence[Path] | Table, options: AnnotateOptions) -> list[CodedDream]:
+def _take(inputs: Sources, options: AnnotateOptions) -> list[CodedDream]:
     sampling, taking, reading = options.sampling, options.taking, options.reading
-    if options.only_uncoded and isinstance(inputs, Table):
-        return table_coded(inputs, _SERIES, replace(reading, empty_rows="uncoded"), need_text=True)
-    if isinstance(inputs, Table):
-        check_reports(dreams := rows_as_dreams(inputs, _SERIES, reading))
-    elif options.only_uncoded:
+    if options.only_uncoded:
         return read_coded(inputs, reading, need_text=True, adding=True)
-    else:
-        dreams = read_dreams(inputs, reading)
+    dreams = read_dreams(inputs, reading)
     if options.output and not (sampling.blank or taking.recode) and choosing.are_coded(dreams):
         raise DreamcoderError(
             "The input is a coded table. Add --only-uncoded to code its new rows and keep the "

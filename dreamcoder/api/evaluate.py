@@ -21,11 +21,10 @@ from dreamcoder.evaluation.protocols import Protocol, run_protocol
 from dreamcoder.evaluation.report import Report, build_report
 from dreamcoder.evaluation.significance import signed_rank
 from dreamcoder.files.about import About
-from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
-from dreamcoder.files.reading import check_options, read_coded
+from dreamcoder.files.reading import check_options, files_among, read_coded
 from dreamcoder.files.writing import CODED_FORMATS
 from dreamcoder.messages import gathering, log
 from dreamcoder.reports.evaluation_workbook import SCORE_COLUMNS, score_rows, write_report
@@ -66,20 +65,17 @@ def run_evaluation(
     runner = Runner(progress, testing.device, testing.backend)
     if tables and (testing.backend, testing.device) != (Testing.backend, Testing.device):
         log.info("No model runs with --predictions, so --backend and --device change nothing.")
-    inputs = [path for path in (gold, *tables, *testing.versus) if isinstance(path, Path)]
+    inputs = [gold, *tables, *testing.versus]
     for path, formats in (options.output, (".xlsx",)), (testing.save_predictions, CODED_FORMATS):
         if path:
-            check_output(path, formats, force=options.force, inputs=inputs)
+            check_output(path, formats, force=options.force, inputs=files_among(inputs))
     named = ModelFolder.open(options.model) if options.model else None
     if named and record:
         recording.check_own(named, options.model, protocol)
 
-    if isinstance(gold, Table):
-        everything = table_coded(gold, gold.name, reading, need_text=not tables)
-    else:
-        check_options(inputs, reading)
-        check_options([gold], ReadOptions(sheet=reading.sheet))
-        everything = read_coded([gold], reading, need_text=not tables)
+    check_options(inputs, reading)
+    check_options([gold], ReadOptions(sheet=reading.sheet))
+    everything = read_coded([gold], reading, need_text=not tables)
     everything = with_models(everything, [named.manifest.coder] if named else [])
     wanted = check_series(everything, options.series)
     chosen = [row for row in everything if protocol or not wanted or row.dream.series in wanted]

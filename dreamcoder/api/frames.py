@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -36,8 +35,7 @@ def annotate(reports: Input | Iterable[str | None], **keywords: Any) -> pd.DataF
         reports = pd.DataFrame({"text": [reports] if isinstance(reports, str) else list(reports)})
     if isinstance(reports, pd.DataFrame) and reports.empty:
         return pd.DataFrame(columns=table_header([]))
-    source = as_table(reports, "the reports")
-    result = run_annotation([source] if isinstance(source, Path) else source, options)
+    result = run_annotation([as_table(reports, "the reports")], options)
     if weak := result.about.coded_badly:
         log.warning(f"The model codes these badly, so check them by hand: {weak}.")
     header = table_header(result.rows)

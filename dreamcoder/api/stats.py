@@ -14,14 +14,13 @@ from dreamcoder.coders.store.model_folder import ModelFolder, shipped_manifests
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.about import About
 from dreamcoder.files.blinding import unblinded
-from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.coded.coded_table import checksum
 from dreamcoder.files.formats.excel_writer import Sheet
-from dreamcoder.files.formats.table import Table, cell_text
+from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
 from dreamcoder.files.private_columns import hidden_columns
-from dreamcoder.files.reading import check_options, distinct, read_coded
+from dreamcoder.files.reading import Sources, check_options, distinct, files_among, read_coded
 from dreamcoder.files.updating import Original, check_coded_output
 from dreamcoder.files.writing import is_workbook
 from dreamcoder.messages import listing, log
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from dreamcoder.api.keywords import Input
-
-Sources = Sequence[Path | Table]
 
 
 @dataclass(frozen=True)
@@ -107,16 +104,12 @@ def run_stats(sources: Sources, options: StatsOptions) -> Result:
     return Result(study, table, [] if further.names else study.cautions)
 
 
-def _paths(sources: Sequence[Path | Table | None]) -> list[Path]:
-    return [source for source in sources if isinstance(source, Path)]
-
-
 def _check_files(sources: Sources, options: StatsOptions, reading: ReadOptions) -> Original | None:
     """Before any work is done. Gives the user's workbook that is to be written into, if any."""
-    files, others = distinct(_paths(sources)), _paths([*options.audit, options.cast])
-    if all_files := len(files) == len(sources):
-        check_options(files, reading)
-    if {path.resolve() for path in _paths(options.audit)} & {path.resolve() for path in files}:
+    files, others = files_among(sources), files_among([*options.audit, options.cast])
+    check_options(distinct(sources), reading)
+    all_files = len(files) == len(sources)
+    if {path.resolve() for path in files_among(options.audit)} & {path.resolve() for path in files}:
         raise DreamcoderError(
             "The audit can't be the coded table itself: rows that someone checked are not a blind "
             "random sample. Draw one with: dreamcoder annotate FILE --blank --sample 100"
@@ -132,18 +125,12 @@ def _check_files(sources: Sources, options: StatsOptions, reading: ReadOptions) 
     return None
 
 
-def _read(source: Path | Table, reading: ReadOptions) -> list[CodedDream]:
-    if isinstance(source, Table):
-        return table_coded(source, "dreams", reading, need_text=False)
-    return read_coded([source], reading)
-
-
 def _read_once(sources: Sources, reading: ReadOptions) -> list[CodedDream]:
     """The rows of the tables, no dream of which may be in two of them."""
     rows: list[CodedDream] = []
     series, shared = set[str](), set[str]()
     for source in sources:
-        found = _read(source, reading)
+        found = read_coded([source], reading)
         shared |= series & (own := {row.dream.series for row in found})
         if series & own and (twice := _named(rows) & _named(found)):
             raise DreamcoderError(
@@ -172,11 +159,10 @@ def _named(rows: Sequence[CodedDream]) -> set[tuple[str, str, str]]:
 
 def _read_audit(sources: Sources, reading: ReadOptions) -> list[CodedDream]:
     """Its columns are as `annotate --blank` wrote them, whatever the table's are."""
-    distinct(_paths(sources))
     own = ReadOptions(
         encoding=reading.encoding, input_scheme=reading.input_scheme, empty_rows=reading.empty_rows
     )
-    return [row for source in sources for row in _read(source, own)]
+    return read_coded(sources, own)
 
 
 def _save_write_up(
@@ -184,7 +170,7 @@ def _save_write_up(
 ) -> None:
     """A document or a workbook, which both say how the codes were made."""
     whole, cast = not options.only_chosen, options.cast.name if options.cast else None
-    about = About.carried(_paths(sources), whole=whole)
+    about = About.carried(files_among(sources), whole=whole)
     about = replace(about, cast_list=cast or about.cast_list, warnings=study.cautions)
     if not is_workbook(path):
         from dreamcoder.reports.document import write_document

@@ -10,7 +10,6 @@ from typing import Any
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.evaluation.matching import Rows, match
 from dreamcoder.files.coded.code_columns import holds_codes
-from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.columns import is_coded_table
 from dreamcoder.files.layout.tables import read_table
@@ -62,9 +61,7 @@ def _read(path: Path | Table, options: ReadOptions) -> Rows:
     unnamed: dict[str, Any] = {name: None for name in vars(options) if name.endswith("_column")}
     own = replace(options, **unnamed)
     if isinstance(path, Table):
-        return table_coded(
-            path, path.name, own if is_coded_table(path) else options, need_text=False
-        )
+        return read_coded([path], own if is_coded_table(path) else options)
     if path.suffix.lower() != ".xml" and own != options:
         with suppress(DreamcoderError):
             if is_coded_table(read_table(path, own, promise=holds_codes)):

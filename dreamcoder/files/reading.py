@@ -1,4 +1,4 @@
-"""From paths to dreams, coded or not, in three steps: `formats`, `layout`, `coded`."""
+"""From inputs to dreams, coded or not, in three steps: `formats`, `layout`, `coded`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,7 @@ from dreamcoder.files.coded.code_columns import holds_codes
 from dreamcoder.files.coded.coded_rows import table_coded
 from dreamcoder.files.coded.dreambank import read_dreambank
 from dreamcoder.files.formats.source import opening, stem_of
+from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.dream_rows import rows_as_dreams
 from dreamcoder.files.layout.tables import EXCEL, SPSS, read_table
 from dreamcoder.files.options import ReadOptions
@@ -17,18 +18,23 @@ from dreamcoder.files.text_inputs import JOURNALS, read_folder, read_text_file
 from dreamcoder.messages import listing, quietly
 from dreamcoder.records import CodedDream, Dream
 
+#: Files and folders, or a notebook's tables.
+Sources = Sequence[Path | Table]
+#: The series of a notebook's table that names none.
+_SERIES = "dreams"
 
-def read_dreams(paths: Sequence[Path], options: ReadOptions) -> list[Dream]:
+
+def read_dreams(sources: Sources, options: ReadOptions) -> list[Dream]:
     """The reports in the inputs, in order. Any codes in them are ordinary columns."""
-    check_options(paths, options)
-    alone = len(distinct(paths)) == 1
-    dreams = [dream for path in paths for dream in _dreams(path, options, alone=alone)]
-    check_reports(dreams)
+    check_options(sources, options)
+    alone = len(distinct(sources)) == 1
+    dreams = [dream for source in sources for dream in _dreams(source, options, alone=alone)]
+    _check_reports(dreams)
     return dreams
 
 
 def read_coded(
-    paths: Sequence[Path], options: ReadOptions, *, need_text: bool = False, adding: bool = False
+    sources: Sources, options: ReadOptions, *, need_text: bool = False, adding: bool = False
 ) -> list[CodedDream]:
     """Every row of the inputs with its codes, the skipped and the uncoded ones too.
 
@@ -37,7 +43,10 @@ def read_coded(
     """
     options = replace(options, empty_rows="uncoded") if adding else options
     coded = []
-    for path in distinct(paths):
+    for path in distinct(sources):
+        if isinstance(path, Table):
+            coded += table_coded(path, _SERIES, options, need_text=need_text)
+            continue
         with opening(path):
             if path.is_dir():
                 raise DreamcoderError(f"{path} is a folder. Name the coded files in it.")
@@ -47,12 +56,14 @@ def read_coded(
                 table = read_table(path, options, holds_codes)
                 coded += table_coded(table, stem_of(path), options, need_text=need_text)
     if need_text:
-        check_reports([row.dream for row in coded])
+        _check_reports([row.dream for row in coded])
     return coded
 
 
-def check_options(paths: Sequence[Path], options: ReadOptions) -> None:
-    """Refuses an option that none of the inputs can use."""
+def check_options(sources: Sources, options: ReadOptions) -> None:
+    """Refuses an option that none of the inputs can use, where they are all files."""
+    if len(paths := files_among(sources)) < len(sources):
+        return
     kinds = {"" if path.is_dir() else path.suffix.lower() for path in paths}
     of_tables = "text_column series_column id_column characters_column emotions_column"
     usable = {
@@ -69,16 +80,20 @@ def check_options(paths: Sequence[Path], options: ReadOptions) -> None:
         raise DreamcoderError("Give either --dreamer-age or --age-column, not both.")
 
 
-def check_reports(dreams: Sequence[Dream]) -> None:
+def _check_reports(dreams: Sequence[Dream]) -> None:
     limits.check_rows("The input", len(dreams))
     for dream in dreams:
         limits.check_report(f"Series '{dream.series}', id '{dream.id}'", dream.text)
 
 
-def distinct(paths: Sequence[Path]) -> Sequence[Path]:
-    if len({path.resolve() for path in paths}) < len(paths):
+def files_among(sources: Sequence[Path | Table | None]) -> list[Path]:
+    return [source for source in sources if isinstance(source, Path)]
+
+
+def distinct(sources: Sources) -> Sources:
+    if len({path.resolve() for path in files_among(sources)}) < len(files_among(sources)):
         raise DreamcoderError("An input is named twice, so its dreams would count twice.")
-    return paths
+    return sources
 
 
 def _xml(path: Path, options: ReadOptions) -> list[CodedDream]:
@@ -90,7 +105,9 @@ def _xml(path: Path, options: ReadOptions) -> list[CodedDream]:
     return coded
 
 
-def _dreams(path: Path, options: ReadOptions, *, alone: bool) -> list[Dream]:
+def _dreams(path: Path | Table, options: ReadOptions, *, alone: bool) -> list[Dream]:
+    if isinstance(path, Table):
+        return rows_as_dreams(path, _SERIES, options)
     suffix = path.suffix.lower()
     with opening(path):
         if path.is_dir():
