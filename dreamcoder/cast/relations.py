@@ -28,7 +28,7 @@ class Relation(NamedTuple):
 
 
 KNOWN = Relation("", "K")
-_WORDS = {
+_MEANINGS = {
     Relation("M", "F"): "father dad",
     Relation("F", "M"): "mother mom mum",
     Relation("M", "B"): "brother",
@@ -40,18 +40,17 @@ _WORDS = {
     Relation("M", "R"): "uncle nephew grandpa",
     Relation("F", "R"): "aunt niece grandma",
     Relation("", "R"): "cousin",
-    Relation("M", "K"): "boyfriend",
-    Relation("F", "K"): "girlfriend",
+    Relation("M", "K"): "boyfriend fiance fiancé",
+    Relation("F", "K"): "girlfriend fiancee fiancée",
     KNOWN: "friend roommate flatmate housemate classmate teammate colleague coworker co-worker "
-    "neighbor neighbour boss",
+    "neighbor neighbour boss partner",
 }
-_RELATIONS = {word: relation for relation, words in _WORDS.items() for word in words.split()}
+_RELATIONS = {word: relation for relation, words in _MEANINGS.items() for word in words.split()}
+WORDS = tuple(_RELATIONS)
 #: Any of the family is a relative when it is further off: a grandson, a sister-in-law.
 _FURTHER = r"(?:great|grand|step|half|ex|former|foster)[- ]?"
 TERM = rf"(?P<further>(?:{_FURTHER})*)(?P<word>{'|'.join(_RELATIONS)})"
 TERM += r"(?P<several>s)?(?P<law>[- ]in[- ]{1,2}law)?"
-#: Finds the lower-case reports that are worth reading for a term.
-ANY_WORD = re.compile("|".join(_RELATIONS))
 _ENDS_IN_TERM = re.compile(rf"\b{TERM},? $")
 #: The words that may describe someone between "my" and their name.
 DESCRIBING = r"(?:(?!(?:and|or|of|with|to|for|his|her|their|your|my|the|an?) )[\w-]+,? )"

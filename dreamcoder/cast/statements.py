@@ -8,7 +8,7 @@ from collections.abc import Iterator, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
-from dreamcoder.cast.relations import ANY_WORD, KNOWN, TERM, Relation, relation_in, relation_of
+from dreamcoder.cast.relations import KNOWN, TERM, WORDS, Relation, relation_in, relation_of
 from dreamcoder.text.letters import blank_markup
 
 
@@ -30,7 +30,7 @@ class _Whose(Enum):
 
 
 _REACH = 100
-_TERM = re.compile(rf"(?<![\w-]){TERM}(?![\w'-])", re.IGNORECASE | re.ASCII)
+_TERM = re.compile(rf"(?<![\w-]){TERM}(?:(?![\w'-])|(?='s name is ))", re.IGNORECASE)
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bMs)[.!?][\")]* (?![(a-z])"
 )
@@ -56,7 +56,7 @@ _NOT_A_NAME = (
     r"|here|now|so|also|later|suddenly|one|what|how|if|after|while)(?![\w-])|[IA] [a-z]|I'|I$"
 )
 _WORD = rf"(?!{_NOT_A_NAME})[A-ZÀ-Þ][\w-]*"
-_NAME = rf"(?:[A-Z](?:\. ?(?![IA] )[A-Z]\b)+|{_WORD}(?: {_WORD}){{0,2}})"
+_NAME = rf"(?:[A-Z](?:\. ?(?![IA] )[A-Z]\b)+|(?:(?:Dr|Mrs?|Ms)\. )?{_WORD}(?: {_WORD}){{0,2}})"
 _NAMED = rf"(?P<name>{_NAME})"
 # A comma may only be listing people, as in "my sister, Ann, and I", so what follows must close it.
 _CLOSED = re.compile(r"[.;:!?)\]]|$|, (?!and |or |my |[A-Z])| -| who\b")
@@ -67,11 +67,14 @@ _AFTER = [
 ]
 #: Father Brown is no kin, and whoever is Uncle Ed is never just Ed.
 _TITLES = frozenset("uncle aunt grandpa grandma father mother".split())
+#: "I told my mother Tom was late" and "I gave my son Tom's book" are each about two people.
+_TWO_OBJECTS = re.compile(r"\b(?:tell\w*|told|g[ia]ve\w*|show\w*|hand\w*|warn\w*) (?:\w+ ){1,3}$")
+_GOES_ON = re.compile(r"'s| (?:is|was|ha[sd]|w\w+ld|will|did\w*|\w+ed)\b")
 _SEVERAL = re.compile(rf"[,:]? \(?(?P<names>{_NAME}(?:\.?, {_NAME})*\.?,? (?:and|&) {_NAME})")
 _REALLY = r"(?:,? (?:actually|really|now|also|in real life|in waking life|in reality),?)?"
-_COPULA = rf"(?:(?P<who>,? who| \((?:who|s?he))? (?P<verb>is|was){_REALLY}(?: one of)? )"
+_COPULA = rf"(?:(?P<who>,? who| \((?:who|s?he))?(?P<verb> is| are| was|'s){_REALLY}(?: one of)? )"
 _BEFORE = re.compile(
-    rf"(?<![\w'-]){_NAMED}(?P<stop>\.?)"
+    rf"(?<![\w'-])(?:(?P<others>{_NAME}(?:, {_NAME})*),? and )?{_NAMED}(?P<stop>\.?)"
     rf"(?:{_COPULA}|(?P<bracket> [(\[])|(?P<comma>,| ?-+| =) ?| )$"
 )
 _FROM = re.compile(r"from (?:my |our |the )?(?:\w+ )?(?:work|school|class|college)\b")
@@ -137,9 +140,11 @@ def _quoted(before: str, rest: str) -> str:
 
 def _terms(text: str) -> Iterator[re.Match[str]]:
     """As `_TERM.finditer`, but far quicker on a long corpus."""
-    end = 0
-    for word in ANY_WORD.finditer(text.encode("ascii", "replace").decode().lower()):
-        if term := _TERM.search(text, max(word.start() - 20, end), word.end() + 12):
+    plain, end = text.encode("latin-1", "replace").decode("latin-1").lower(), 0
+    spans = (found.span() for word in WORDS if word in plain for found in re.finditer(word, plain))
+    for start, stop in sorted(spans):
+        near = _TERM.search(text, max(start - 20, end), stop + 12)
+        if term := near and _TERM.match(text, near.start()):
             end = term.end()
             yield term
 
@@ -186,6 +191,8 @@ def _names_after(term: re.Match[str], whose: _Whose, before: str, after: str) ->
         return re.split(r"\.?,? (?:and|&) |\.?, ", found["names"]) if found else []
     patterns = _AFTER[:2] if bare else _AFTER
     found = next(filter(None, (pattern.match(after) for pattern in patterns)), None)
+    if found and _TWO_OBJECTS.search(before) and _GOES_ON.match(after, found.end()):
+        return []
     return [found["name"]] if found else []
 
 
@@ -203,7 +210,8 @@ def _name_before(term: re.Match[str], opening: re.Match[str], whose: _Whose) -> 
         return []
     if whose is _Whose.BARE and not re.fullmatch(_RANK, opening["kind"]):
         return []
-    if term["several"] and not before.endswith("one of "):
+    several = bool(term["several"]) and not before.endswith("one of ")
+    if several and not found["others"]:
         return []
     closed = _CLOSED.match(re.sub(r"^ (?:of|from|at) [\w ]+", "", after))
     if found["verb"]:
@@ -211,26 +219,29 @@ def _name_before(term: re.Match[str], opening: re.Match[str], whose: _Whose) -> 
     elif found["bracket"]:
         stated = bool(closed or after[:1] == ",")
     elif found["comma"]:
-        in_a_list = before[: found.start()].endswith(", ") and not unowned
+        in_a_list = before[: found.start("name")].endswith(", ") and not unowned
         # "Tom, my son came in" only lacks a comma, unless it is said to Tom.
-        opens = not before[: found.start()].strip("( ") and re.match(r" (?!and |or )[a-z]", after)
+        opens = not before[: found.start("name")].strip("( ") and re.match(
+            r" (?!and |or )[a-z]", after
+        )
         stated = bool(closed or opens) and not in_a_list
     else:  # Only notes are so terse, and only an initial's stop is no sentence's end.
         stated = whose is _Whose.BARE and bool(found["stop"] and (closed or after[:1] == ","))
-    return [found["name"]] if stated else []
+    names = [*(found["others"].split(", ") if several else ()), found["name"]]
+    return names if stated else []
 
 
 def _is_an_aside(copula: re.Match[str], term: re.Match[str]) -> bool:
     """Whether "Tom is my brother" explains the dream, and is not a thing that happens in it."""
     text, sentence = term.string, copula.string
     before = text[: term.start()]
-    if re.search(_WAKING, sentence, re.IGNORECASE) and copula["verb"] == "is":
+    if re.search(_WAKING, sentence, re.IGNORECASE) and copula["verb"] != " was":
         return True
     if _PRETENCE.search(sentence[sentence.rfind("(") + 1 :]) or before.count('"') % 2:
         return False
     if before.rfind("(") > before.rfind(")"):
         return True
-    if copula["verb"] == "was":
+    if copula["verb"] == " was":
         return False
     # In a report told in the present tense, nothing sets it apart from the story.
     return bool(copula["who"]) or len(_PRESENT.findall(text)) <= 2 + len(_PAST.findall(text))

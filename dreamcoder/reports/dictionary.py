@@ -25,6 +25,9 @@ _OWN = [
     Variable("dreams", "Number of dream reports"),
     Variable("words", "Number of words"),
     Variable("indicator", "Key of the indicator"),
+    Variable("group_label", "The group as a reader would name it"),
+    Variable("numerator", "What the indicator counts"),
+    Variable("denominator", "What it is counted out of"),
     Variable("label", "Name of the indicator"),
     Variable("value", "Numerator divided by denominator"),
     Variable("value_low", "Value: lower end of the 95% interval"),
@@ -34,9 +37,18 @@ _OWN = [
     Variable("uncorrected_value", "Value before the audit's correction"),
     Variable("resampled", "What the intervals take to be independent", nominal=True),
 ]
-_REFERENCES = {"male": "Male norms", "female": "Female norms", "against": "Reference group"}
+_REFERENCES = {
+    "male": "Male norms",
+    "female": "Female norms",
+    "against": "Reference group",
+    "trend": "Trend",
+}
 _COMPARED = {
     "value": "value",
+    "from": "first time",
+    "to": "last time",
+    "start": "fitted value at the first time",
+    "end": "fitted value at the last time",
     "h": "Cohen's h",
     "ratio": "ratio of the rates",
     "low": "lower end of the 95% interval of h or the ratio",
@@ -44,7 +56,8 @@ _COMPARED = {
     "p_resampled": "p, allowing for clustering",
     "p_holm": "p with Holm's correction",
     "p_bh": "p with Benjamini and Hochberg's correction",
-    "verdict": "verdict",
+    "verdict": "verdict on the model's error",
+    "finding": "verdict in plain words",
     "error_low": "lowest effect that the model's error could give",
     "error_high": "highest effect that the model's error could give",
     "compared": "the group's value as it was compared",
@@ -60,7 +73,7 @@ def described(header: Sequence[str]) -> list[Variable]:
     counted = [variable for variable, _, _ in count_variables()]
     totals = [Variable(name, f"Number of {c.label}") for name, c in CATEGORIES.items()]
     compared = [
-        Variable(f"{name}_{part}", f"{reference}: {words}", nominal=part == "verdict")
+        Variable(f"{name}_{part}", f"{reference}: {words}", nominal=part in ("verdict", "finding"))
         for name, reference in _REFERENCES.items()
         for part, words in _COMPARED.items()
     ]
