@@ -43,6 +43,9 @@ class Status:
         return f"{self.state}: {self.reason}" if self.reason else self.state.value
 
 
+#: Of a row that someone has begun to code. Its codes are `held`.
+UNFINISHED = Status(REVIEW, "unfinished")
+
 _EDITED = ", edited by hand"
 #: How the name of each model that comes with dreamcoder begins.
 _SHIPPED = "dreamcoder-"
@@ -230,7 +233,8 @@ class CodedDream:
 
     `typed` holds the cells of the record as they were read, so that a rewritten table keeps
     them. `flaw` says why the codes are known to be unfit for training and scoring. A row is `stale`
-    where its cells were made for another report: it has no coding, and a person's is `held`.
+    where its cells were made for another report: it has no coding, and a person's is `held`,
+    as an unfinished one is. A row is `revised` where it was changed since it was read.
     """
 
     dream: Dream
@@ -241,6 +245,11 @@ class CodedDream:
     flaw: str = ""
     stale: bool = False
     held: Coding | None = None
+    revised: bool = False
+
+    @property
+    def is_as_read(self) -> bool:
+        return self.typed is not None and not self.revised
 
     @property
     def coder(self) -> str:

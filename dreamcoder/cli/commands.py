@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from dreamcoder import __version__
-from dreamcoder.cli import annotate, compare_llm, evaluate, stats, train
+from dreamcoder.cli import annotate, compare_llm, evaluate, review, stats, train
 
 
 class _PlainHelp:
@@ -38,6 +38,7 @@ _EXAMPLES: dict[Callable[..., None], list[str]] = {
         "annotate dreams.csv -o coded.xlsx",
         "annotate coded.xlsx --blank --sample 100 -o by_hand.xlsx",
     ],
+    review.review: ["review coded.xlsx", "review by_hand.xlsx"],
     stats.stats: ["stats coded.xlsx --by condition -o results.docx"],
     evaluate.evaluate: ["evaluate by_hand.xlsx", "evaluate anna.xlsx --predictions ben.xlsx"],
     train.train: ["train by_hand.xlsx -o our-model"],

@@ -10,6 +10,7 @@ from dreamcoder.files.choosing import DRAWN_BY
 from dreamcoder.files.coded.code_columns import earlier_events
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.columns import CONTRACT, MISSING
+from dreamcoder.files.private_columns import LISTED
 from dreamcoder.records import CodedDream, Dream, carried_columns
 from dreamcoder.scheme.notation import NOT_CODED
 
@@ -68,7 +69,7 @@ def earlier_coding(rows: Sequence[CodedDream]) -> list[str]:
     """The input's columns that hold codes, whatever they are called, or that go with codes."""
     known = carried_columns(rows)
     ours = any(name.casefold() in ("input_characters", "input_evidence") for name in known)
-    record = {f"input_{name}" for name in CONTRACT[3:]} if ours else set()
+    record = {LISTED, *(f"input_{name}" for name in CONTRACT[3:] if ours)}
     events = earlier_events(rows)
 
     def holds_codes(name: str) -> bool:

@@ -9,7 +9,7 @@ from dreamcoder.files.formats.table import cell_text
 
 ABOUT, LONG_REPORTS = "About", "Long reports"
 #: The sheets that are made anew from the record. Not every workbook has the occasional ones.
-OCCASIONAL = "Events", "Skipped", LONG_REPORTS, "Paper table"
+OCCASIONAL = "Events", "Skipped", LONG_REPORTS, "Paper table", "Frequent characters"
 REBUILT = ABOUT, "Characters", "Emotions", "Summary", "Names", *OCCASIONAL
 #: How the heading of a sheet begins that can be made again from the record.
 DERIVED = "Derived from the Dreams sheet"

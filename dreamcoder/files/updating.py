@@ -20,6 +20,7 @@ from dreamcoder.files.layout.tables import EXCEL, RECORD_SHEET, read_table
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import atomically, check_output
 from dreamcoder.files.own_sheets import OCCASIONAL, REBUILT, derived_titles, titles_for
+from dreamcoder.files.private_columns import LISTED
 from dreamcoder.files.writing import CODED_FORMATS, is_workbook
 from dreamcoder.messages import listing, quietly
 from dreamcoder.records import CHECKED, CodedDream, carried_columns
@@ -54,8 +55,7 @@ class Original:
         `rows` are all that were read from it, in order. Only the cells that differ are written.
         Each of `sheets` replaces our earlier sheet of that title, and never a user's.
         """
-        if self.path.read_bytes() != self._content:
-            raise DreamcoderError(f"{self.path} was changed during this run. Run it again.")
+        self._check_unchanged()
         book = Package(self._content)
         table = read_table(self.path, self._options, promise=holds_codes)
         changes: dict[int, dict[int, object]] = defaultdict(dict)
@@ -79,9 +79,14 @@ class Original:
         with atomically(target) as draft:
             if sheets:
                 book.take_sheets(Package(as_workbook([*map(placed, sheets)])))
-            draft.write_bytes(book.content())
+            draft.write_bytes(content := book.content())
+            self._check_unchanged()
         if target.samefile(self.path):
-            self._content = target.read_bytes()
+            self._content = content
+
+    def _check_unchanged(self) -> None:
+        if self.path.read_bytes() != self._content:
+            raise DreamcoderError(f"{self.path} was changed during this run. Run it again.")
 
 
 def check_coded_output(
@@ -126,8 +131,8 @@ def _changes(
     header = table_header(rows)
     cells = dict(zip(header, zip(*table_rows(rows, header), strict=True), strict=True))
     numbers, end = [number for number, _ in table.rows], max(table.places)
-    coded_now = any(row.typed is None for row in rows)
-    unused = set(OPTIONAL) - {name for row in rows if row.coding for name in row.coding.codes}
+    coded_now = not all(row.is_as_read for row in rows)
+    unused = set(OPTIONAL) - {n for row in rows if (c := row.coding or row.held) for n in c.codes}
     checked = any(row.state == CHECKED for row in rows)
     for role, name in names.items():
         if role in record:
@@ -151,10 +156,17 @@ def _changes(
             yield from (
                 (number, end, new) for number, new in zip(numbers, cells[name], strict=True)
             )
+    if LISTED in cells:
+        if LISTED not in places:
+            yield table.header_row, end + 1, LISTED
+        olds = table.column(LISTED) if LISTED in places else [None] * len(rows)
+        for number, old, new in zip(numbers, olds, cells[LISTED], strict=True):
+            if cell_text(old) != cell_text(new):
+                yield number, places.get(LISTED, end + 1), new
 
 
 def _differs(role: str, row: CodedDream, old: object, new: object) -> bool:
-    if role in ("confidence", "scheme") and row.typed is not None and not row.stale:
+    if role in ("confidence", "scheme") and row.is_as_read and not row.stale:
         return False
     if role == "status":
         return normal(cell_text(old)) != normal(cell_text(new))

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from dreamcoder.files.coded.code_columns import record_names
-from dreamcoder.files.coded.evidence_cell import HOLDS, label, read_evidence, write_evidence
+from dreamcoder.files.coded.evidence_cell import HOLDS, label, remarks_in
+from dreamcoder.files.coded.evidence_marks import evidence_items
 from dreamcoder.files.coded.json_codes import as_object
 from dreamcoder.files.coded.things import sort_things
 from dreamcoder.files.coded.untouched import untouched
@@ -42,8 +43,6 @@ def table_header(coded: Sequence[CodedDream], *, optional: bool = True) -> list[
 
 def _still_holds(name: str, cell: object, coding: Coding | None) -> bool:
     """Whether a cell as it was typed says what the coding now has."""
-    if name in HOLDS:
-        return not read_evidence(name, cell_text(cell))  # A lab's own remarks.
     if coding is None or name not in CATEGORIES:
         return name == "scheme" or (coding is None and name != "status")
     if name not in coding.codes or cell_text(cell).strip().lower() == NOT_CODED:
@@ -64,16 +63,20 @@ def _record(row: CodedDream) -> dict[str, object]:
     cells["coder"] = str(row.coded_by)
     if coding:
         cells |= {name: _written(coding.codes.get(name)) for name in CATEGORIES}
-        cells |= {column: write_evidence(column, coding) for column in HOLDS}
         cells["confidence"] = coding.confidence and round(coding.confidence, 3)
         cells["scheme"] = coding.scheme
         if not (row.state or coding.items):  # It would be read back as not coded yet.
             cells["status"] = str(OK if row.is_model_guess else CHECKED)
+    typed = row.typed or {}
+    for column in HOLDS:
+        remarks = remarks_in(column, cell_text(typed.get(column)))
+        if coding or remarks:
+            cells[column] = "; ".join(filter(None, [remarks, *evidence_items(column, row)]))
     return cells | {
         name: cell
-        for name, cell in (row.typed or {}).items()
-        if not is_blank(cell) and not isinstance(cell, list) and name != "confidence"
-        if _still_holds(name, cell, coding)
+        for name, cell in typed.items()
+        if not (row.revised or is_blank(cell) or isinstance(cell, list))
+        if name != "confidence" and name not in HOLDS and _still_holds(name, cell, coding)
     }
 
 

@@ -1,4 +1,7 @@
-"""The evidence cells: `1FMA: my mother; D AP: scared` and `1ANI A6> D: chased; D SU: won`."""
+"""The evidence cells: `1FMA: my mother; D AP: scared` and `1ANI A6> D: chased; D SU: won`.
+
+A label can have marks, which `evidence_marks` gives their meaning: `1MKA#2 AN (3): angry`.
+"""
 
 import operator
 import re
@@ -7,11 +10,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from dreamcoder.files.formats.table import cell_text
-from dreamcoder.records import Code, Coding
+from dreamcoder.records import Code
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, Category
 from dreamcoder.scheme.character import Character
 from dreamcoder.scheme.codes import is_character
-from dreamcoder.scheme.notation import PARTY
 
 EVIDENCE, EVENT_EVIDENCE = "evidence", "event_evidence"
 #: The categories whose words each column holds.
@@ -21,6 +23,10 @@ HOLDS = {
 }
 #: A code's label and its words.
 Item = tuple[str, str]
+
+_MEMBER = r"(?:[DQ]|[1-8][A-Z]{3}(?:#\d{1,3})?)"
+_PARTY = rf"{_MEMBER}(?:\+{_MEMBER})*"
+_MARK = re.compile(r"#\d+| \(\d+\)")
 
 
 def label(category: Category, code: Code) -> str:
@@ -40,8 +46,8 @@ def _heading(category: Category) -> str:
 def _label_pattern(category: Category) -> str:
     symbol = "|".join(map(re.escape, category.symbols))
     symbol = "[1-8][A-Z]{3}" if category is CHARACTERS else f"{category.letters}(?:{symbol})"
-    who, to = f"{PARTY} " * (category.parties > 0), f"(?: {PARTY})?" * (category.parties > 1)
-    return f"{_heading(category)}(?P<{category.name}>{who}{symbol}{to})"
+    who, to = f"{_PARTY} " * (category.parties > 0), f"(?: {_PARTY})?" * (category.parties > 1)
+    return rf"{_heading(category)}(?P<{category.name}>{who}{symbol}{to}(?: \(\d{{1,5}}\))?)"
 
 
 _LABELS = {
@@ -50,30 +56,32 @@ _LABELS = {
 }
 
 
-def write_evidence(column: str, coding: Coding) -> str:
-    return "; ".join(
-        f"{label(category, code)}: {code.own_evidence or ''}"
-        for category in HOLDS[column]
-        for code in coding.codes.get(category.name, ())
-        if code.own_evidence or code.erased
-    )
+def remarks_in(column: str, cell: str) -> str:
+    """What stands before the first label: a lab's own words."""
+    first = _LABELS[column].search(cell := cell.strip())
+    return cell[: first.start()] if first else cell
 
 
-def read_evidence(column: str, cell: str) -> dict[str, list[Item]]:
+def unmarked(written: str) -> str:
+    return _MARK.sub("", written)
+
+
+def read_evidence(column: str, cell: str, *, marks: bool = False) -> dict[str, list[Item]]:
     """The items of each category that has any. Erased evidence is a label with no words."""
     cell = cell.strip()
-    marks = list(_LABELS[column].finditer(cell))
-    ends = [mark.start() for mark in marks[1:]] + [len(cell)]
+    labels = list(_LABELS[column].finditer(cell))
+    ends = [found.start() for found in labels[1:]] + [len(cell)]
     items: dict[str, list[Item]] = {}
-    for mark, end in zip(marks, ends, strict=False):
-        name = str(mark.lastgroup)
-        written = _heading(CATEGORIES[name]) + mark[name].upper()
-        items.setdefault(name, []).append((written, cell[mark.end() : end]))
+    for found, end in zip(labels, ends, strict=False):
+        name = str(found.lastgroup)
+        written = _heading(CATEGORIES[name]) + found[name].upper()
+        written = written if marks else unmarked(written)
+        items.setdefault(name, []).append((written, cell[found.end() : end]))
     return items
 
 
-def row_evidence(cells: Mapping[str, object]) -> dict[str, list[Item]]:
-    first, second = (read_evidence(column, cell_text(cells.get(column))) for column in HOLDS)
+def row_evidence(cells: Mapping[str, object], *, marks: bool = False) -> dict[str, list[Item]]:
+    first, second = (read_evidence(c, cell_text(cells.get(c)), marks=marks) for c in HOLDS)
     return first | second
 
 

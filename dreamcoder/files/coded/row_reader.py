@@ -7,11 +7,12 @@ from functools import cached_property
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.coded.evidence_cell import EVIDENCE, Item, label, row_evidence, with_evidence
+from dreamcoder.files.coded.evidence_marks import with_marks
 from dreamcoder.files.coded.json_codes import from_object, read_confidence
 from dreamcoder.files.coded.things import Codes, sort_things
 from dreamcoder.files.formats.table import Table, cell_text
 from dreamcoder.files.layout.columns import MISSING
-from dreamcoder.records import Code, CodedBy, CodedDream, Coding, Dream, State, Status
+from dreamcoder.records import UNFINISHED, Code, CodedBy, CodedDream, Coding, Dream, State, Status
 from dreamcoder.scheme.categories import BODY_PARTS, CATEGORIES, CHARACTERS, EVENTS, OBJECTS
 from dreamcoder.scheme.codes import FULL, MERGED, NO_SETTING
 from dreamcoder.scheme.notation import NOT_CODED, NotationError, read_codes
@@ -56,12 +57,20 @@ class RowReader:
             return CodedDream(dream, None, status, coder, cells)
         # Only a model gives a confidence. Where that column was deleted, its other traces tell.
         unrated = "confidence" not in cells and "scheme" in cells
-        if unrated and evidence and status.state in (State.OK, State.REVIEW):
+        if (
+            unrated
+            and evidence
+            and status.state in (State.OK, State.REVIEW)
+            and status != UNFINISHED
+        ):
             coder = replace(coder, is_model=True)
         typed = Coding(
             found, _scheme(cells) or self.scheme, read_confidence(cells.get("confidence"))
         )
+        typed = with_marks(typed, cells, dream.text)
         coding = typed.merged() if typed.scheme == MERGED else typed
+        if status == UNFINISHED:
+            return CodedDream(dream, None, status, coder, cells, held=coding)
         row = CodedDream(dream, coding, status, coder, cells)
         traced = row.began_with_a_model and coder.name in self._giving_evidence
         if traced and _differs(found, evidence, row.state):

@@ -1,0 +1,1 @@
+"""The page of `dreamcoder review`, and its server."""
