@@ -38,7 +38,8 @@ def serving(monkeypatch, usual):
     httpd.url = f"http://127.0.0.1:{httpd.server_port}/v1"
     httpd.script, httpd.requests, httpd.waits, httpd.usual = [], [], [], usual
     clock = SimpleNamespace(**vars(time) | {"sleep": httpd.waits.append})
-    monkeypatch.setattr("openai._base_client.time", clock)
+    for module in "openai._base_client", "dreamcoder.coders.llm.server":
+        monkeypatch.setattr(f"{module}.time", clock)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
     yield httpd

@@ -157,6 +157,11 @@ def test_a_gateway_that_waited_too_long_is_tried_again(ask, server):
     assert (ask(server.url)[0]["dreams"], len(server.waits)) == (3, 2)
 
 
+def test_a_wait_of_some_minutes_is_honoured(ask, server):
+    server.script = [(429, {"Retry-After": "200"}, {})]
+    assert (ask(server.url)[0]["dreams"], server.waits[0]) == (3, 200)
+
+
 def test_a_used_up_quota_stops_the_run_at_once(ask, server):
     server.script = [answer(MOTHER), (429, {}, {"error": {"code": "insufficient_quota"}})]
     with pytest.raises(DreamcoderError, match="quota is used up"):

@@ -250,3 +250,12 @@ def test_compare_llm_sets_it_beside_the_papers_prompt(run, lessons, llm, server,
     assert (paper["unusable"], "emotion" in paper["scores"]) == (1, False)
     assert (coder["scores"]["character"]["f1"], coder["scores"]["emotion"]["f1"]) == (100, 100)
     assert "F1 by category" in run(*command).out
+
+
+def test_train_learns_from_its_rows_only_when_asked_and_says_so(annotate, run, tiny_base):
+    annotate([STATION, CAFE], output="t.csv")
+    command = "train", "t.csv", "-o", "model", "--base", tiny_base, "--epochs", 1
+    assert "No row has usable human codes" in run(*command, code=2).err
+    run(*command, "--model-labels")
+    (only,) = json.loads(Path("model/manifest.json").read_text())["runs"]
+    assert only["model_labelled"] == {read_coded([Path("t.csv")], ReadOptions())[0].coder: 2}

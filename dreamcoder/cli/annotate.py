@@ -58,7 +58,7 @@ def _show_first(rows: list[CodedDream]) -> None:
 
 
 def _show_skipped(rows: list[CodedDream], output: str) -> None:
-    from dreamcoder.coders.pipeline import NO_ANSWER
+    from dreamcoder.coders.pipeline import NO_ANSWER, UNUSABLE
 
     again = f"dreamcoder annotate {output} --only-uncoded -o {output} --force"
     if failed := sum(row.status == NO_ANSWER for row in rows):
@@ -66,8 +66,9 @@ def _show_skipped(rows: list[CodedDream], output: str) -> None:
             f"{plural(failed, 'report')} got no answer, and no statistic counts them. To try "
             f"again, add the same model's options to: {again}"
         )
-    skipped = [row.dream for row in rows if row.state == SKIPPED and row.status != NO_ANSWER]
-    worded = [dream for dream in skipped if any(map(str.isalpha, dream.text))]
+    failures = NO_ANSWER.reason, UNUSABLE
+    screened = [r.dream for r in rows if r.state == SKIPPED and r.status.reason not in failures]
+    worded = [dream for dream in screened if any(map(str.isalpha, dream.text))]
     if not worded:
         return
     log.info("Skipped, and so in no statistic (the longest first):")

@@ -73,7 +73,7 @@ def human_coded(
     if not kept:
         raise DreamcoderError(
             "No row has usable human codes. In a table from `annotate`, type 'checked' as the "
-            "status of each row that you have verified."
+            "status of each row that you have verified. (`train --model-labels` takes the others.)"
         )
     whole_events = list(map(_without_partial_events, kept))
     if whole_events != kept:

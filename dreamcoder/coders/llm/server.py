@@ -4,6 +4,7 @@ import os
 import re
 import time
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
@@ -26,8 +27,9 @@ _SCHEMA = "response_format"
 #: Whatever their text says, these are about the moment and not about the prompt.
 _BUSY = (408, 429, 502, 503, 504)
 _NO_QUOTA = "insufficient_quota"
-#: The client doesn't wait for longer than this.
-_LONGEST_WAIT = 120
+_LONGEST_WAIT = 300
+#: The longest wait that every version of the client honours.
+_CLIENTS_WAIT = 60
 _FAILURES_IN_A_ROW = 3
 
 
@@ -78,7 +80,7 @@ class ServerChat:
             http_client=openai.DefaultHttpxClient(
                 follow_redirects=False,
                 trust_env=url.scheme == "https" and not is_local,
-                event_hooks={"response": [_mark_lasting]},
+                event_hooks={"response": [_steer_retry]},
             ),
         )
         # The client's own headers describe this machine, and the accounts in its environment.
@@ -170,9 +172,8 @@ class ServerChat:
         if _is_too_long(status, text):
             return RequestFailed("the prompt is too long for the model")
         if status in _BUSY or status >= 500:
-            wait = error.response.headers.get("Retry-After", "")
-            if wait.isdecimal() and float(wait) > _LONGEST_WAIT:
-                return self._halt(f"asks for a wait of {float(wait):,.0f} s", "Wait")
+            if (wait := _retry_after(error.response)) > _LONGEST_WAIT:
+                return self._halt(f"asks for a wait of {wait:,.0f} s", "Wait")
             return _Unavailable(f"HTTP {status}")
         # A refusal of the key may quote a part of it, so its text is not shown.
         detail = "" if status in (401, 403) else " ".join(self._redacted(text).split())[:160]
@@ -220,10 +221,24 @@ def _is_too_long(status: int, text: str) -> bool:
     return status == 413 or (status not in _BUSY and bool(_TOO_LONG.search(text)))
 
 
-def _mark_lasting(response: Any) -> None:
-    """Tells the client not to try again after an error that waiting won't mend."""
-    if response.is_error:
-        status, text = response.status_code, response.read().decode(errors="replace")
-        passing = status in _BUSY or status >= 500
-        if not passing or _NO_QUOTA in text or _is_too_long(status, text):
-            response.headers["x-should-retry"] = "false"
+def _retry_after(response: Any) -> float:
+    """The header gives either seconds or a date."""
+    value = response.headers.get("Retry-After", "").strip()
+    try:
+        is_number = re.fullmatch(r"[\d.]+", value)
+        return float(value) if is_number else parsedate_to_datetime(value).timestamp() - time.time()
+    except ValueError:
+        return 0
+
+
+def _steer_retry(response: Any) -> None:
+    """Tells the client not to try again where waiting won't help, and sits out a long wait."""
+    if not response.is_error:
+        return
+    status, text = response.status_code, response.read().decode(errors="replace")
+    passing, wait = status in _BUSY or status >= 500, _retry_after(response)
+    if not passing or wait > _LONGEST_WAIT or _NO_QUOTA in text or _is_too_long(status, text):
+        response.headers["x-should-retry"] = "false"
+    elif wait > _CLIENTS_WAIT:
+        time.sleep(wait)
+        del response.headers["Retry-After"]
