@@ -16,18 +16,13 @@ from dreamcoder.scheme import codes
 from dreamcoder.text.letters import for_model, search_key
 from dreamcoder.text.span_finder import SpanFinder
 
-
-def _words(symbols: dict[str, str], words: str) -> dict[str, str]:
-    return dict(zip(symbols, words.split(","), strict=True))
-
-
-_NUMBERS = _words(
-    codes.NUMBERS, "one,group,dead,dead group,imaginary,imaginary group,original,changed"
-)
-_GENDERS = _words(codes.GENDERS, "male,female,mixed,unknown")
+#: The model's words for each symbol, where they aren't the scheme's own.
+_NUMBERS = codes.NUMBERS | {"1": "one", "3": "dead", "5": "imaginary"}
+_NUMBERS |= {"7": "original", "8": "changed"}
+_GENDERS = codes.GENDERS | {"J": "mixed", "I": "unknown"}
 _IDENTITIES = codes.IDENTITIES | {"Y": "family", "P": "famous", "O": "job"}
 _AGES = codes.AGES | {"T": "teen"}
-_FEELINGS = _words(codes.EMOTIONS, "angry,afraid,sad,confused,happy")
+_FEELINGS = {"AN": "angry", "AP": "afraid", "SD": "sad", "CO": "confused", "HA": "happy"}
 
 _WORDS_OF = {
     "".join(symbol for symbol, _ in parts): " ".join(word for _, word in parts)

@@ -55,10 +55,9 @@ def _convert_apart(model: ModelFolder, folder: Path) -> None:
 
 
 def _convert(model: ModelFolder, output: Path) -> None:
-    base = base_folder(model)
     with needs_torch():
         import_module(f"dreamcoder.coders.{model.manifest.kind}.convert").convert(model, output)
-    shutil.copyfile(base / "tokenizer.json", output / "tokenizer.json")
+    shutil.copyfile(base_folder(model) / "tokenizer.json", output / "tokenizer.json")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from dreamcoder.coders.tagger.layout import ROLES, Layout, distance_buckets
 from dreamcoder.coders.tagger.words import PREFIX_WORDS, UNIDENTIFIED_WORD, Words
@@ -41,10 +41,8 @@ class StoredHeads:
 
     @classmethod
     def read(cls, path: Path) -> "StoredHeads":
+        tensors = {name: tensor.astype(np.float32) for name, tensor in load_file(path).items()}
         with safe_open(path, "numpy") as file:
-            tensors = {
-                name: file.get_tensor(name).astype(np.float32) for name in file.offset_keys()
-            }
             return cls(tensors, Layout(json.loads(file.metadata()["layout"])))
 
     def write(self, path: Path) -> None:
