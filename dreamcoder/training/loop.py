@@ -57,21 +57,15 @@ class Task(Protocol[Batch]):
         """Write what the network lacks, and add this kind of model's entries to the manifest."""
 
 
-def fit(
-    task: Task[Batch],
-    rows: Sequence[CodedDream],
-    settings: Settings,
-    work: Path,
-    report: StepReport,
-) -> float:
+def fit(task: Task[Batch], settings: Settings, work: Path, report: StepReport) -> float:
     """Train in place, from the checkpoint in `work` if it has one. Returns the closing loss.
 
     The rates rise over the warm-up, then fall to zero in a straight line.
     """
     rng, batches = random.Random(settings.seed), []  # A resumed run gets the same batches.
     for _ in range(math.ceil(settings.epochs)):
-        batches += task.epoch(rng.sample(rows, len(rows)), rng)
-    steps = math.ceil(math.ceil(len(rows) / settings.batch_size) * settings.epochs)
+        batches += task.epoch(rng.sample(task.rows, len(task.rows)), rng)
+    steps = math.ceil(math.ceil(len(task.rows) / settings.batch_size) * settings.epochs)
     optimizer, checkpoint, saved_at = task.optimizer(), work / "checkpoint.pt", time.monotonic()
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     rates = [group["lr"] for group in optimizer.param_groups]

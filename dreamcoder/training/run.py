@@ -51,15 +51,16 @@ def train_model(
     settings, parent, draft = start.settings, start.parent, start.draft
     tell_counts(rows)
     task: Task[Any] = import_module(f"{__package__}.{draft.kind}.task").Task(start, rows)
-    used, work = _short_enough(task), work_folder(output)
-    data = [(row.dream.text, row.dream.age, row.coding) for row in task.rows]
+    used = task.rows = _short_enough(task)
+    work = work_folder(output)
+    data = [(row.dream.text, row.dream.age, row.coding) for row in used]
     claim(
         work,
         [settings.recorded(), parent.key if parent else draft.revision, draft.target, data],
         f"{work} holds an unfinished run with other data or settings. "
         "Repeat that command to finish it, or delete that folder.",
     )
-    loss = fit(task, used, settings, work, report)
+    loss = fit(task, settings, work, report)
     if not math.isfinite(loss):
         shutil.rmtree(work)
         raise DreamcoderError("Training diverged, so no model was written. Lower --rate.")
