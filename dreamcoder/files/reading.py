@@ -14,6 +14,7 @@ from dreamcoder.files.formats.table import Table
 from dreamcoder.files.layout.dream_rows import rows_as_dreams
 from dreamcoder.files.layout.tables import EXCEL, SPSS, read_table
 from dreamcoder.files.options import ReadOptions
+from dreamcoder.files.saved_edits import SavedEdits, with_saved_edits
 from dreamcoder.files.text_inputs import JOURNALS, read_folder, read_text_file
 from dreamcoder.messages import listing, quietly
 from dreamcoder.records import CodedDream, Dream
@@ -53,8 +54,10 @@ def read_coded(
             if path.suffix.lower() == ".xml":
                 coded += _xml(path, options)
             else:
+                edits = SavedEdits(path).read()
                 table = read_table(path, options, holds_codes)
-                coded += table_coded(table, stem_of(path), options, need_text=need_text)
+                rows = table_coded(table, stem_of(path), options, need_text=need_text)
+                coded += with_saved_edits(path, rows, edits)
     if need_text:
         _check_reports([row.dream for row in coded])
     return coded
