@@ -1,6 +1,5 @@
-"""Comparing two samples: Cohen's h, the customary z, a clustered test, and Holm's correction."""
+"""Comparing two samples: Cohen's h, the customary z, a clustered test, and its corrections."""
 
-import gc
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
 APART = "the dreams in both groups count in the smaller one only"
+LEVEL, FEW_CODES = 0.05, 5
 _LARGEST_LOG = 700
-_FEW_CODES = 5
 _TINY = 1e-7
 
 Floats = NDArray[np.float64]
@@ -70,6 +69,7 @@ class Basis(StrEnum):
     NO_LENGTH = "compared as they are, since there are no reports to give their length"
     WEAK = "not compared, as the model codes it badly"
     UNLIKE = "not compared, as too few reports are of like length"
+    NAMES = "not compared, as names that no report explains could move it"
     ONE_SIDED = "not compared, as the audit corrects one side only"
 
 
@@ -80,6 +80,20 @@ class Verdict(StrEnum):
     INCONCLUSIVE = "inconclusive"
     BEYOND = "beyond model error"
     UNMEASURED = "error not measured"
+
+
+class Finding(StrEnum):
+    """What a reader may conclude. A difference is a maybe until it passes the correction."""
+
+    HIGHER = "higher"
+    LOWER = "lower"
+    MAYBE_HIGHER = "maybe higher"
+    MAYBE_LOWER = "maybe lower"
+    MODEL_ERROR = "may be model error"
+    UNMEASURED = "error not measured"
+    NONE = "no clear difference"
+    TOO_FEW = "too few to test"
+    NOT_COMPARED = "not compared"
 
 
 @dataclass(frozen=True)
@@ -100,6 +114,7 @@ class Comparison:
     high: float | None = None
     p_resampled: float | None = None
     p_holm: float | None = None
+    p_bh: float | None = None
     compared: float | None = None
     compared_with: float | None = None
     basis: Basis = Basis.PLAIN
@@ -115,6 +130,28 @@ class Comparison:
     @property
     def doubted(self) -> bool:
         return self.verdict in (Verdict.INCONCLUSIVE, Verdict.UNMEASURED)
+
+    @property
+    def effect(self) -> float:
+        """h, or the log of the ratio."""
+        return math.log(self.ratio) if self.ratio else self.h or 0
+
+    @property
+    def finding(self) -> Finding:
+        if self.p_resampled is None:
+            refused = self.basis in (Basis.WEAK, Basis.NAMES, Basis.UNLIKE, Basis.ONE_SIDED)
+            return Finding.NOT_COMPARED if refused else Finding.TOO_FEW
+        if self.p_resampled >= LEVEL:
+            return Finding.NONE
+        if self.doubted:
+            return Finding.UNMEASURED if self.verdict is Verdict.UNMEASURED else Finding.MODEL_ERROR
+        if (self.p_bh or 0) < LEVEL:
+            return Finding.HIGHER if self.effect > 0 else Finding.LOWER
+        return Finding.MAYBE_HIGHER if self.effect > 0 else Finding.MAYBE_LOWER
+
+    @property
+    def stands_out(self) -> bool:
+        return self.finding in (Finding.HIGHER, Finding.LOWER)
 
     @property
     def note(self) -> str:
@@ -211,7 +248,7 @@ def _effect_variances(sample: Estimate, is_rate: bool) -> Iterator[Parts]:
     rarer = min(sample.numerator, sample.denominator - sample.numerator)
     for parts in dispersions(sample, is_rate):
         scale = 1 / value if is_rate else 1
-        if not is_rate and (rarer < _FEW_CODES or (audit and audit.dispersion)):
+        if not is_rate and (rarer < FEW_CODES or (audit and audit.dispersion)):
             # Near 0% or 100%, h looks surer than a few codes make it. Wilson's interval doesn't.
             variance, freedom = combined(parts)
             reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
@@ -269,14 +306,16 @@ def compare(
     return replace(result, low=low, high=high, p_resampled=p)
 
 
-def with_holm(results: dict[str, Comparison]) -> dict[str, Comparison]:
-    """The comparisons of one sample with one reference, corrected as a family."""
-    from statsmodels.stats.multitest import multipletests  # It brings in pandas, which is slow.
+def as_family(results: dict[str, Comparison]) -> dict[str, Comparison]:
+    """The comparisons, with p corrected by Holm's method and by Benjamini and Hochberg's.
 
-    if not (tested := {k: c.p_resampled for k, c in results.items() if c.p_resampled is not None}):
-        return results
-    gc.freeze()  # Each call collects garbage, which would else go through every dream in memory.
-    adjusted = multipletests(list(tested.values()), method="holm")[1].tolist()
-    gc.unfreeze()
-    pairs = zip(tested, adjusted, strict=True)
-    return results | {key: replace(results[key], p_holm=p) for key, p in pairs}
+    The libraries that have these take longer to load than a small study takes to count.
+    """
+    tested = sorted((c.p_resampled, key) for key, c in results.items() if c.p_resampled is not None)
+    p, size = np.array([p for p, _ in tested]), len(tested)
+    holm = np.maximum.accumulate(p * np.arange(size, 0, -1)).clip(max=1).tolist()
+    bh = np.minimum.accumulate((p * size / np.arange(1, size + 1))[::-1])[::-1].tolist()
+    return results | {
+        key: replace(results[key], p_holm=holm[rank], p_bh=bh[rank])
+        for rank, (_, key) in enumerate(tested)
+    }

@@ -13,6 +13,9 @@ from dreamcoder.statistics.correction import Sampled, correct, unit_sums
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.measures import Measure
 
+#: The most cells that are worked on at once, which bounds the memory.
+_CELLS = 500_000
+
 
 @dataclass(frozen=True)
 class Observed:
@@ -32,10 +35,16 @@ class Observed:
     def of(self, measures: Sequence[Measure]) -> "Observed":
         return self.mapped(lambda counts, _: counts.of(measures))
 
+    def columns(self, index: slice) -> "Observed":
+        return self.mapped(lambda counts, _: counts.columns(index))
+
 
 def figures(dreams: Observed, measures: Sequence[Measure]) -> dict[str, Estimate]:
     """`dreams` has a column for each of `measures`."""
-    found = coherent(measures, estimates(dreams, [measure.is_rate for measure in measures]))
+    is_rate, step = [measure.is_rate for measure in measures], _CELLS // (len(dreams.owners) + 1) + 1
+    parts = (slice(start, start + step) for start in range(0, len(measures), step))
+    found = [own for part in parts for own in estimates(dreams.columns(part), is_rate[part])]
+    found = coherent(measures, found)
     return {measure.key: estimate for measure, estimate in zip(measures, found, strict=True)}
 
 

@@ -6,6 +6,7 @@ much an item adds to its two sums.
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from dreamcoder.records import Coding
@@ -25,6 +26,8 @@ CODED, OCCURS, FULL_CODES = "coded", "occurs", "full codes"
 CAST, SOCIAL, SETTINGS = "Characters", "Social interactions", "Settings"
 SELF, AT_LEAST_ONE = "Self-concept", "Dreams with at least one"
 SECTIONS = CAST, SOCIAL, SETTINGS, SELF, AT_LEAST_ONE
+#: What a measure needs that is counted from the report, and so by no coder.
+TEXT = "text"
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,7 @@ def items(coding: Coding) -> Iterator[Item]:
     for category, found in coding.codes.items():
         yield CODED, category
         for code in found:
-            sides = (DREAMER in party.split("+") for party in code.parties)
-            yield category, Counted(code.symbol, *sides)
+            yield category, _counted(code.symbol, code.parties)
     if CHARACTERS in coding.codes and coding.scheme == codes.FULL:
         yield CODED, FULL_CODES
     if occurring := frozenset(category for category, found in coding.codes.items() if found):
@@ -78,6 +80,11 @@ class Counted(NamedTuple):
     symbol: str
     acts: bool = False
     receives: bool = False
+
+
+@cache
+def _counted(symbol: str, parties: tuple[str, ...]) -> Counted:
+    return Counted(symbol, *(DREAMER in party.split("+") for party in parties))
 
 
 def _any(_: object) -> bool:
@@ -212,9 +219,16 @@ INDICATORS = [
     ),
 ]
 PER_DREAM = [_per_dream(category) for category in categories.CATEGORIES.values()]
-#: It is counted from the report, so no coding gives it.
-WORDS = Measure("per_dream:words", "Words per dream", {}, {}, ("text",), True)
-
+WORDS = Measure("per_dream:words", "Words per dream", {}, {}, (TEXT,), True)
+MENTIONS = Measure(
+    "dreams_mentioning", "", {}, _dreams(TEXT), (TEXT,), section="Dreams that mention"
+)
+_LISTED = replace(_dreams_with("character", CHARACTERS), label="Dreams that list them")
+_DEALINGS = "ac_index", "fc_index", "sc_index", "aggression_friendliness", "aggressor", "befriender"
+#: These count codings that were cut down to one character, and the dreamer's dealings with them.
+ONE_CHARACTER = _under(
+    "With the dreamer", _LISTED, *(m for key in _DEALINGS for m in INDICATORS if m.key == key)
+)
 
 #: The merged scheme has no symbol for these, which is not the same as finding none.
 _LOST = {"identity": codes.IDENTITIES.keys() - set("KPOES"), "age": {"T", "B"}}
@@ -239,16 +253,36 @@ def _frequencies() -> Iterator[Measure]:
             yield share(name, symbol, word, EMOTIONS, felt({symbol}, by), felt(codes.EMOTIONS, by))
 
 
-FREQUENCIES = list(_frequencies())
-MEASURES = [*INDICATORS, WORDS, *PER_DREAM, *FREQUENCIES]
-#: What is tested between groups beside the indicators. The norms have no figures for these.
+def _event_frequencies(category: categories.Category) -> Iterator[Measure]:
+    """The share of each subclass, or else of whom it befalls."""
+    kind, prefix = category.name, category.noun.replace(" ", "_")
+    classes = {name: words for name, words in category.classes.items() if name != "sign"}
+    for (name, words), has in zip(classes.items(), (_begins, _ends), strict=False):
+        section = f"{prefix}_{name}" if len(classes) > 1 else prefix
+        shares = (_share(f"{section}:{s}", w, kind, has(s), has(*words)) for s, w in words.items())
+        yield from _under(section, *shares)
+    if not classes:
+        own = _share(f"{prefix}:dreamer", "the dreamer", kind, _acts)
+        others = _share(f"{prefix}:others", "others", kind, lambda event: not event.acts)
+        yield from _under(prefix, own, others)
+
+
+FREQUENCIES = [
+    *_frequencies(),
+    *(m for category in categories.EVENTS.values() for m in _event_frequencies(category)),
+]
+#: What a study counts, unless it is of one character.
+USUAL = [*INDICATORS, WORDS, *PER_DREAM, *FREQUENCIES]
+MEASURES = [*USUAL, _LISTED, MENTIONS]
+#: The second and the third family of tests, after the indicators.
 FURTHER = [WORDS, *PER_DREAM, *(m for m in FREQUENCIES if m.needs == (EMOTIONS,))]
+CLASS_SHARES = [m for m in FREQUENCIES if m.needs != (EMOTIONS,)]
 PLACE = {measure.key: place for place, measure in enumerate(MEASURES)}
 
 
 def by_section(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
     """Indicators under the field's headings; any other heading follows them."""
-    found: dict[str, list[Measure]] = {section: [] for section in SECTIONS}
+    found: dict[str, list[Measure]] = {section: [] for section in (MENTIONS.section, *SECTIONS)}
     for measure in measures:
         found.setdefault(measure.section, []).append(measure)
     return {section: own for section, own in found.items() if own}

@@ -32,9 +32,14 @@ class Model(Protocol):
 
 
 class Known:
-    """What is known of the errors of these models, by the name that tables give each."""
+    """What is known of the errors of these models, by the name that tables give each.
 
-    def __init__(self, models: Sequence[Model]) -> None:
+    A study `of_one` character rests on full codes and on parties throughout, and the errors that
+    were measured over all characters don't hold for it.
+    """
+
+    def __init__(self, models: Sequence[Model], of_one: bool = False) -> None:
+        self._of_one = of_one
         self.models = {model.coder: model for model in models}
         self.ranges = {model.coder: model.error_ranges() for model in models}
         self._weak = {
@@ -44,11 +49,13 @@ class Known:
         }
 
     def _weaknesses(self, model: Model, measure: Measure) -> Iterator[Weakness]:
-        scores = {**model.scores, **(model.full_scores if FULL_CODES in measure.needs else {})}
+        full = self._of_one or FULL_CODES in measure.needs
+        scores = {**model.scores, **(model.full_scores if full else {})}
         for name in filter(CATEGORIES.__contains__, measure.needs):
             found = Weakness(CATEGORIES[name].label, f1 := scores.get(name, 100))
             measured = name in scores or measure.key in self.ranges[model.coder]
-            if f1 >= WEAK_BELOW and measured and measure.asks_who(name):
+            asks_who = measure.asks_who(name) or (self._of_one and CATEGORIES[name].parties == 2)
+            if f1 >= WEAK_BELOW and measured and asks_who:
                 found = Weakness(f"who takes part in {found.what}", model.strict_scores.get(name))
             if found.f1 is None or found.f1 < WEAK_BELOW:
                 yield found
@@ -72,7 +79,7 @@ class Known:
         if not shares or not result.has_effect:
             return result
         verdict, low, high = Verdict.UNMEASURED, result.low, result.high
-        if all(measure.key in self.ranges.get(coder, ()) for coder, _ in shares):
+        if not self._of_one and all(measure.key in self.ranges.get(coder, ()) for coder, _ in shares):
             ends = [sorted(share * h for h in self.ranges[c][measure.key]) for c, share in shares]
             sums = map(sum, zip(*ends, strict=True))
             least, most = map(math.exp, sums) if measure.is_rate else sums

@@ -1,4 +1,4 @@
-"""The "male" and the "female" norms, from the two tables that `research/norms.py` makes."""
+"""The "male" and the "female" norms, from the tables that `research/norms.py` makes."""
 
 import csv
 from functools import cache
@@ -20,9 +20,11 @@ def _columns(name: str, sex: str) -> dict[str, list[str]]:
 
 @cache
 def norms(sex: str) -> dict[str, Estimate]:
+    """The indicators, and each class's share of its category."""
     return {
         key: Estimate(int(part), int(whole), float(error), DREAMERS - 1)
-        for key, part, whole, error in zip(*_columns("norms.csv", sex).values(), strict=True)
+        for table in ("norms.csv", "norm_frequencies.csv")
+        for key, part, whole, error in zip(*_columns(table, sex).values(), strict=True)
     }
 
 

@@ -37,19 +37,6 @@ class Audit:
     cautions: list[str]
     is_random: bool
 
-    def agreement(self, corpus: Corpus) -> dict[str, float]:
-        """For each category, the share of both sides' codes that the other side has too."""
-        matched, given = Counter[str](), Counter[str]()
-        for index, hand in self.codings.items():
-            if model := corpus.rows[index].coding:
-                sides = (hand, model)
-                sides = sides if hand.scheme == model.scheme else (hand.merged(), model.merged())
-                for name in hand.codes.keys() & model.codes.keys():
-                    one, other = (Counter(c.subclass for c in side.single(name)) for side in sides)
-                    matched[name] += 2 * (one & other).total()
-                    given[name] += one.total() + other.total()
-        return {name: matched[name] / given[name] for name in CATEGORIES if given[name]}
-
 
 def match_sample(
     corpus: Corpus, groups: Sequence[Group], chosen: set[int], sample: Sequence[CodedDream]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dreamcoder.messages import listing, plural
 from dreamcoder.records import REVIEW
-from dreamcoder.statistics.measures import INDICATORS
+from dreamcoder.statistics.measures import INDICATORS, ONE_CHARACTER
 from dreamcoder.statistics.model_error import Known
 from dreamcoder.study.audit import Audit
 from dreamcoder.study.corpus import Corpus
@@ -17,11 +17,40 @@ _FEW_DREAMERS = 5
 def cautions(
     summaries: list[Summary], corpus: Corpus, audit: Audit | None, known: Known
 ) -> Iterator[str]:
-    if small := [s for s in summaries if len(s.group.members) < _fewest(corpus, s)]:
+    """Those that most change what may be concluded come first."""
+    if audit:
+        yield from audit.cautions
+    if weak := {w for s in summaries for own in s.weak.values() for w in own}:
+        named = sorted(f"{weakness.what} ({weakness.score})" for weakness in weak)
         yield (
-            f"Small samples: {listing(f'{s.group.name} ({len(s.group.members)})' for s in small)}. "
-            f"It is customary to have {FEWEST_FOR_ONE}-100 dreams for one dreamer and "
-            f"{FEWEST_FOR_GROUP}-125 for a group."
+            f"The model codes these badly: {listing(named, 20)}. What rests on them is not "
+            "compared, or put in a paper's table, until a hand-coded sample corrects it (--audit)."
+        )
+    judged = any(s.comparisons or s.trends for s in summaries)
+    coders = {c for s in summaries if judged for key in s.guessed for c in s.shares(key)}
+    if not all(map(known.ranges.get, coders)):
+        yield (
+            "Codes are compared whose model has no measured error, so no difference is shown to "
+            "be real. Correct them by a hand-coded sample (--audit). For a model that you trained, "
+            "run `dreamcoder evaluate --model FOLDER --record-errors`, and give `stats` that --model."
+        )
+    if small := [s for s in summaries if len(s.group.members) < _fewest(corpus, s)]:
+        sizes = (f"{s.group.title} ({len(s.group.members)})" for s in small)
+        yield (
+            f"Small samples: {listing(sizes, 6)}. It is customary to have {FEWEST_FOR_ONE}-100 "
+            f"dreams for one dreamer and {FEWEST_FOR_GROUP}-125 for a group."
+        )
+    if few := [s.group.title for s in summaries if _has_few_dreamers(s)]:
+        yield (
+            f"The dreams are mostly those of fewer than {_FEW_DREAMERS} dreamers, who say little "
+            f"about people in general, so the intervals are wide in: {listing(few)}."
+        )
+    if audit and audit.is_random:
+        yield from _uncorrected(summaries)
+    if coders and not audit:
+        yield (
+            "A difference that the model's error could explain is marked so. To settle it, code a "
+            "blind sample by hand (annotate --blank --sample 100) and name it with --audit."
         )
     # An audit covers the rows that are marked for review like any others.
     rows = {index for s in summaries if not s.corrected for index in s.group.members}
@@ -29,35 +58,6 @@ def cautions(
         yield (
             f"Still marked for review, and counted: {plural(review, 'row')}. "
             "Correct them and type 'checked' as their status."
-        )
-    if weak := {w for s in summaries for own in s.weak.values() for w in own}:
-        named = sorted(f"{weakness.what} ({weakness.score})" for weakness in weak)
-        yield (
-            f"The model codes these badly: {listing(named, 20)}. What rests on them is not "
-            "compared, and is left out of the paper's table, until a hand-coded sample corrects it "
-            "(--audit)."
-        )
-    if few := [s.group.name for s in summaries if _has_few_dreamers(s)]:
-        yield (
-            f"The dreams are mostly those of fewer than {_FEW_DREAMERS} dreamers, who say little "
-            f"about people in general, so the intervals are wide in: {listing(few)}."
-        )
-    if audit:
-        yield from audit.cautions
-        yield from _uncorrected(summaries) if audit.is_random else ()
-    if not any(result.verdict for summary in summaries for result in summary.results):
-        return
-    if not all(known.ranges.get(c) for s in summaries for key in s.guessed for c in s.shares(key)):
-        yield (
-            "Codes are compared whose model has no measured error, so no difference is shown to "
-            "be real. Measure it with `dreamcoder evaluate --model FOLDER --record-errors`, "
-            "then give `stats` that --model."
-        )
-    if not audit:
-        yield (
-            "A difference that the model's error could explain is marked inconclusive. To settle "
-            "it, code a blind sample by hand (annotate --blank --sample 100) and name it with "
-            "--audit."
         )
 
 
@@ -70,12 +70,12 @@ def _uncorrected(summaries: list[Summary]) -> Iterator[str]:
     missed: dict[tuple[str, str], list[str]] = {}
     for summary in summaries:
         labels: dict[str, list[str]] = {}
-        for measure in INDICATORS:
+        for measure in {m.key: m for m in (*INDICATORS, *ONE_CHARACTER)}.values():
             if why := summary.uncorrected.get(measure.key):
                 labels.setdefault(why, []).append(measure.label)
         for why, own in labels.items():
             what = listing(own, len(own)) if summary.corrected else "every indicator"
-            missed.setdefault((why, what), []).append(summary.group.name)
+            missed.setdefault((why, what), []).append(summary.group.title)
     for (why, what), groups in missed.items():
         yield f"Not corrected in {listing(groups)}, as {why}: {what}."
 

@@ -1,7 +1,8 @@
 """Setting a group against the norms or another group: like with like, or not at all."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from dreamcoder.files.layout.names import with_role
 from dreamcoder.messages import listing, log
 from dreamcoder.statistics import length
-from dreamcoder.statistics.comparison import Basis, Estimate, Floats, Verdict, compare, with_holm
+from dreamcoder.statistics.comparison import Basis, Comparison, Estimate, Floats, Indices, Verdict, as_family, compare
 from dreamcoder.statistics.estimation import figures
-from dreamcoder.statistics.measures import FURTHER, INDICATORS, PLACE, Measure
+from dreamcoder.statistics.measures import CLASS_SHARES, FURTHER, INDICATORS, PLACE, Measure
 from dreamcoder.statistics.model_error import Known
 from dreamcoder.statistics.norms import LONGEST, SHORTEST, norm_lengths, norms, weighted_norm
 from dreamcoder.study.corpus import Corpus
@@ -22,7 +23,8 @@ _SEX_WORDS = {
     **dict.fromkeys(("m", "male", "man", "men", "boy"), "male"),
     **dict.fromkeys(("f", "female", "woman", "women", "girl", "w"), "female"),
 }
-_TESTED = [*INDICATORS, *FURTHER]
+#: Each family's tests are corrected for their number.
+FAMILIES = INDICATORS, FURTHER, CLASS_SHARES
 _NOTHING = Estimate(0, 0)
 
 
@@ -35,24 +37,57 @@ class _Pair(NamedTuple):
     apart: bool = False
 
 
+class _Results(Mapping[str, Comparison]):
+    """Worked out when first asked for, since a screen shows few of a thousand groups."""
+
+    def __init__(self, work: Callable[[], dict[str, Comparison]]) -> None:
+        self._found = cache(work)
+
+    def __getitem__(self, key: str) -> Comparison:
+        return self._found()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found())
+
+    def __len__(self) -> int:
+        return len(self._found())
+
+
 def against_norms(summaries: list[Summary], corpus: Corpus, known: Known) -> None:
     """Each group gets the norms of its dreamers' sex, or both."""
+
+    def results(side: Summary, sex: str) -> _Results:
+        return _Results(lambda: _tested([side], norms(sex), _with_norms(side, sex), known))
+
     sexes = _sexes(corpus)
     for summary in summaries:
-        found = {sexes[index] for index in summary.group.members}
+        found = {sexes[index] for index in summary.group.members or summary.group.pool}
         for sex in [sex for sex in SEXES if found == {sex}] or SEXES:
-            _record([summary], summary, sex, norms(sex), _with_norms(summary, sex), known)
+            summary.comparisons[sex] = results(summary, sex)
 
 
-def against_group(summaries: list[Summary], reference: Summary, summariser: Summariser) -> None:
-    theirs = set(reference.group.members)
-    for summary in summaries:
-        if set(summary.group.members) != theirs:
-            both = _apart(summary, reference, summariser)
-            pairs = _with_group(both)
-            if both[0] is not summary or both[1] is not reference:
-                pairs = {key: pair._replace(apart=bool(pair.ours)) for key, pair in pairs.items()}
-            _record(both, summary, AGAINST, reference.values, pairs, summariser.known)
+def against_group(
+    summary: Summary,
+    reference: Summary,
+    summariser: Summariser,
+    families: Sequence[Sequence[Measure]],
+) -> None:
+    """A group is not compared with itself."""
+    if (ours := set(summary.group.members)) and ours == set(reference.group.members):
+        return
+    measures = [measure for family in families for measure in family]
+    both, places, known = _apart(summary, reference, summariser, measures), None, summariser.known
+    if len(shared := {*both[0].dreamers} & {*both[1].dreamers}) > 1:
+        summary.paired = len(shared)
+        places = np.unique([*both[0].dreamers, *both[1].dreamers], return_inverse=True)[1]
+
+    def work() -> dict[str, Comparison]:
+        pairs = _with_group(both, measures)
+        if both[0] is not summary or both[1] is not reference:
+            pairs = {key: pair._replace(apart=bool(pair.ours)) for key, pair in pairs.items()}
+        return _tested(both, reference.values, pairs, known, families, places)
+
+    summary.reference, summary.comparisons[AGAINST] = reference, _Results(work)
 
 
 def _sexes(corpus: Corpus) -> list[str]:
@@ -81,14 +116,14 @@ def _with_norms(side: Summary, sex: str) -> dict[str, _Pair]:
                 pairs[key] = _Pair(Basis.LIKE_LENGTH, ours, weighted_norm(sex, key, weights[1]))
         else:
             pairs |= {measure.key: _Pair(Basis.UNLIKE) for measure in measures}
-    return pairs | dict.fromkeys(side.weak, _Pair(Basis.WEAK))
+    return pairs | {key: _Pair(why) for key in pairs if (why := side.withheld(key))}
 
 
-def _with_group(both: list[Summary]) -> dict[str, _Pair]:
+def _with_group(both: list[Summary], tested: Sequence[Measure]) -> dict[str, _Pair]:
     one, other = (side.values for side in both)
-    pairs = {m.key: _Pair(Basis.PLAIN, one.get(m.key), other.get(m.key)) for m in _TESTED}
+    pairs = {m.key: _Pair(Basis.PLAIN, one.get(m.key), other.get(m.key)) for m in tested}
     words = [side.dreams.words for side in both]
-    for measures, coded in _per_dream(both, _TESTED):
+    for measures, coded in _per_dream(both, tested):
         counted = [own * (n > 0) for own, n in zip(coded, words, strict=True)]
         if not all(map(_has_lengths, words, coded)):
             pairs |= {m.key: pairs[m.key]._replace(basis=Basis.NO_LENGTH) for m in measures}
@@ -97,18 +132,18 @@ def _with_group(both: list[Summary]) -> dict[str, _Pair]:
             pairs |= {key: _Pair(Basis.LIKE_LENGTH, ours[key], theirs[key]) for key in ours}
         else:
             pairs |= {measure.key: _Pair(Basis.UNLIKE) for measure in measures}
-    pairs |= {key: _Pair(Basis.WEAK) for side in both for key in side.weak}
-    return pairs | {m.key: _Pair(Basis.ONE_SIDED) for m in _TESTED if _one_sided(m.key, both)}
+    pairs |= {key: _Pair(why) for side in both for key in pairs if (why := side.withheld(key))}
+    return pairs | {m.key: _Pair(Basis.ONE_SIDED) for m in tested if _one_sided(m.key, both)}
 
 
-def _apart(side: Summary, reference: Summary, summariser: Summariser) -> list[Summary]:
+def _apart(side: Summary, reference: Summary, summariser: Summariser, measures: Sequence[Measure]) -> list[Summary]:
     """One dreamer against all women is that dreamer against the other women."""
     smaller, larger = sorted((side, reference), key=lambda s: len(s.group.members))
     taken = set(smaller.group.members)
     if taken.isdisjoint(larger.group.members):
         return [side, reference]
     rest = replace(larger.group, members=[i for i in larger.group.members if i not in taken])
-    return [summariser.of(rest) if own is larger else own for own in (side, reference)]
+    return [summariser.of(rest, measures) if own is larger else own for own in (side, reference)]
 
 
 def _one_sided(key: str, both: list[Summary]) -> bool:
@@ -141,28 +176,26 @@ def _weighted(side: Summary, measures: list[Measure], weights: Floats) -> dict[s
     return found | dict.fromkeys(lost, _NOTHING)
 
 
-def _record(
+def _tested(
     sides: list[Summary],
-    summary: Summary,
-    name: str,
     reference: Mapping[str, Estimate],
     pairs: dict[str, _Pair],
     known: Known,
-) -> None:
-    """The tests, their verdicts, and Holm's correction by family. The norms are no `side`."""
-    places = None
-    if len(sides) > 1 and len(shared := {*sides[0].dreamers} & {*sides[1].dreamers}) > 1:
-        summary.paired = len(shared)
-        places = np.unique([*sides[0].dreamers, *sides[1].dreamers], return_inverse=True)[1]
-    summary.comparisons[name] = {}
-    for family in INDICATORS, FURTHER:
+    families: Sequence[Sequence[Measure]] = FAMILIES,
+    places: Indices | None = None,
+) -> dict[str, Comparison]:
+    """The tests, their verdicts, and the corrections by family. The norms are no `side`."""
+    results = {}
+    for family in families:
         found = {}
         for measure in family:
             if (value := reference.get(key := measure.key, _NOTHING).value) is None:
                 continue
             basis, ours, theirs, apart = pairs[key]
             result = compare(ours or _NOTHING, theirs or _NOTHING, measure.is_rate, places)
-            verdict = Verdict.INCONCLUSIVE if basis is Basis.WEAK else None
-            result = replace(result, value=value, basis=basis, apart=apart, verdict=verdict)
+            if (value, basis, apart) != (result.value, Basis.PLAIN, False):
+                verdict = Verdict.INCONCLUSIVE if basis is Basis.WEAK else None
+                result = replace(result, value=value, basis=basis, apart=apart, verdict=verdict)
             found[key] = known.judged(measure, result, [side.shares(key) for side in sides])
-        summary.comparisons[name] |= with_holm(found)
+        results |= as_family(found)
+    return results

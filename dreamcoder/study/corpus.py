@@ -9,7 +9,7 @@ from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role, normal
 from dreamcoder.messages import listing, log
-from dreamcoder.records import CodedDream, carried_columns
+from dreamcoder.records import CodedDream, Coding, carried_columns
 from dreamcoder.study.choice import Choice, Condition
 from dreamcoder.study.dates import Date, full_years, orders_shown, read_date
 from dreamcoder.text.dialogue import telling
@@ -24,6 +24,7 @@ _OWN: dict[str, Callable[[CodedDream], str]] = {
     "coder": lambda row: row.coder,
     "scheme": lambda row: row.coding.scheme if row.coding else "",
 }
+PERIODS = "decade", "year", "month"
 _BOUNDS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 # In "1,200" the comma may part either thousands or decimals.
 _NUMBER = re.compile(r"[-+]?(?:\d*\.?\d+|\d+,(?!\d{3}$)\d+)")
@@ -68,16 +69,18 @@ class Corpus:
         return [cell_text(cell).strip() for cell in cells]
 
     def read(self, wanted: str, option: str, rows: Sequence[CodedDream]) -> tuple[str, Cells]:
-        """The name and cells of a column, or of a date's year or month: None where it has none."""
+        """The name and cells of a column, or of a date's period: None where it has none."""
         column, _, unit = wanted.rpartition(":")
         unit, choice = unit.lower(), self.choice
         own = find_name(self.columns, wanted) and not choice.date_column
-        if own or unit not in ("year", "month"):
+        if own or unit not in PERIODS:
             name = self.find(wanted, option)
             return name, self.values(name, rows)
         column = self.date_column(column)
         self.tell(f"The {unit} is taken from '{column}'.")
         cells = self._periods(column, rows, 1 + (unit == "month"))
+        if unit == "decade":
+            cells = [year and f"{year[:3]}0s" for year in cells]
         return wanted if ":" in wanted else unit, cells
 
     def date_columns(self) -> list[str]:
@@ -131,7 +134,11 @@ class Corpus:
         if not self._read_dates:
             names = "date_column", "date_order", "first_year"
             given = {name: getattr(self.choice, name) for name in names}
-            refuse_unused("a year or month in --by, --where or --against", **given)
+            refuse_unused("--trend, or a year or month in --by, --where or --against", **given)
+
+    @cached_property
+    def codings(self) -> list[Coding]:
+        return [row.coding for row in self.rows if row.coding]
 
     @cached_property
     def dreamers(self) -> list[str]:

@@ -15,14 +15,21 @@ from dreamcoder.study.usable_rows import check_series, tell_left_out, why_not_co
 from dreamcoder.text.dialogue import telling
 from dreamcoder.text.letters import count_words, natural_key
 
+REST, _MOST_RESTS = "the rest", 24
+
 
 @dataclass
 class Group:
-    """`members` are indices into a Corpus. `keys` has the value of each grouping column."""
+    """`members` are indices into a Corpus. `keys` has the value of each grouping column.
+
+    `title` is what a reader would call it. `pool` has the reports that --mentions chose from.
+    """
 
     name: str
     members: list[int]
     keys: dict[str, str] = field(default_factory=dict)
+    title: str = ""
+    pool: list[int] = field(default_factory=list)
 
 
 def make_groups(corpus: Corpus) -> tuple[list[Group], list[CodedDream]]:
@@ -57,7 +64,7 @@ def make_groups(corpus: Corpus) -> tuple[list[Group], list[CodedDream]]:
     if choice.by:
         found.sort(key=lambda group: natural_key(group.name))
     if choice.blocks:
-        place = {indices[id(row)]: number for number, row in enumerate(_in_order(corpus, coded))}
+        place = {indices[id(row)]: number for number, row in enumerate(in_order(corpus, coded, "--blocks"))}
         found = [block for group in found for block in _blocks(group, place, choice.blocks)]
     return found, [row for row in rows if indices.get(id(row)) not in undated]
 
@@ -75,14 +82,14 @@ def _key(corpus: Corpus, rows: list[CodedDream], by: str) -> tuple[str, Cells]:
     return name, ["(empty)" if cell == "" else cell for cell in grouped]
 
 
-def _in_order(corpus: Corpus, rows: list[CodedDream]) -> list[CodedDream]:
+def in_order(corpus: Corpus, rows: list[CodedDream], option: str) -> list[CodedDream]:
     """Each series as it was dreamt, however the table is sorted: by date, and then by id."""
     rows = sorted(
         rows, key=lambda r: (natural_key(r.dream.series), natural_key(r.dream.id), r.dream.text)
     )
     column = corpus.date_column() if corpus.date_columns() else None
     dates = corpus.dates(column, rows) if column else [None] * len(rows)
-    log.info(f"The blocks follow {f'the dates in {column!r}, then ' if any(dates) else ''}the ids.")
+    log.info(f"{option} follows {f'the dates in {column!r}, then ' if any(dates) else ''}the ids.")
     series: dict[str, list[tuple[Date, CodedDream]]] = {}
     for row, date in zip(rows, dates, strict=True):
         own = series.setdefault(row.dream.series, [])
@@ -95,7 +102,7 @@ def _in_order(corpus: Corpus, rows: list[CodedDream]) -> list[CodedDream]:
         kinds = {re.sub(r"\d+(?:[a-z]$)?|[\W_]", "", id_.casefold()) for id_ in ids}
         if len({date for date, _ in own}) == 1 and (len(ids) < len(own) or len(kinds) > 1):
             raise DreamcoderError(
-                f"--blocks can't tell the order of the dreams of series {name}. Name their dates "
+                f"{option} can't tell the order of the dreams of series {name}. Name their dates "
                 "with --date-column, or a column that numbers them with --id-column."
             )
     return [row for own in series.values() for _, row in sorted(own, key=lambda pair: pair[0])]
@@ -107,6 +114,33 @@ def _blocks(group: Group, place: dict[int, int], size: int) -> Iterator[Group]:
         members = ordered[start : start + size]
         label = f"{start + 1}-{start + len(members)}"
         yield Group(f"{group.name} / {label}", members, group.keys | {"block": label})
+
+
+def means_the_rest(corpus: Corpus, groups: list[Group]) -> bool:
+    """Whether --against asks for the other dreams. A group that is called "rest" comes first."""
+    name = (corpus.choice.against or "").casefold()
+    return name in ("rest", "the rest") and name not in {
+        *(group.name.casefold() for group in groups),
+        *(row.dream.series.casefold() for row in corpus.all_rows),
+    }
+
+
+def rests(corpus: Corpus, groups: list[Group]) -> list[Group]:
+    """For each group, the dreams that the finest of the user's choices parted from it."""
+    choice = corpus.choice
+    if choice.mentions:
+        return [Group(REST, sorted({*group.pool} - {*group.members})) for group in groups]
+    if len(groups) > _MOST_RESTS:
+        raise DreamcoderError(
+            f"--against rest takes up to {_MOST_RESTS} groups. Choose some, or pool them with --by."
+        )
+    among = {index for group in groups for index in group.members}
+    if len(groups) == 1:
+        fit = {i for i, words in enumerate(corpus.words) if not choice.objection(words)}
+        series = check_series(corpus.all_rows, choice.series)
+        own = {i for i in fit if corpus.rows[i].dream.series in series}
+        among = own if choice.where and series else fit
+    return [Group(REST, sorted(among - {*group.members})) for group in groups]
 
 
 def reference_group(corpus: Corpus, groups: list[Group], name: str) -> Group:
