@@ -25,7 +25,8 @@ def coded(run):
 def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded):
     result = run("stats", coded, *OPTIONS, "-o", "paper.docx", "--format", "csv")
     document = docx.Document("paper.docx")
-    (table,) = document.tables
+    table, *_, agreement = document.tables
+    assert [cell.text for cell in agreement.rows[2].cells][:4] == ["Emotions", "24", "100%", "1.00"]
     header, *rows = ([cell.text for cell in row.cells] for row in table.rows)
     family = dict(zip(header, next(row for row in rows if row[0] == "Family"), strict=True))
     row = result.row("family")
@@ -36,7 +37,7 @@ def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded)
     assert family["Norm"] == "20%"
     assert family["h [95% CI]"].startswith(f"{float(row['female_h']):+.2f} [")
     assert float(family["p"]) == round(float(row["female_p_resampled"]), 3)
-    assert len(document.inline_shapes) == 1
+    assert len(document.inline_shapes) == 2
 
     text = " ".join(paragraph.text for paragraph in document.paragraphs)
     for words in (
@@ -45,6 +46,8 @@ def test_the_document_has_the_runs_figures_and_methods_and_no_report(run, coded)
         "dreamcoder-lab 0123abcd coded 24 reports",
         "sample of 24 reports",
         "100% for emotions",
+        "kappa of the codes was",
+        "ICC(2,1)",
         "Prediction-powered inference. Science",
         "Small samples",
         "Dreaming, 9, 115-137",
@@ -91,7 +94,7 @@ def test_a_document_claims_nothing_that_was_not_done(run):
     text = " ".join(paragraph.text for paragraph in document.paragraphs)
     assert "a <b> & \\x1b (2 dreams)" in text
     assert "Negative emotions: not coded" in text
-    assert not [w for w in ("Angelopoulos", "Cohen", "Holm", "automatic", "Figure 1") if w in text]
+    assert not [w for w in ("Angelopoulos", "Cohen", "Holm", "automatic", "h-profile") if w in text]
 
 
 def test_a_cast_list_changes_a_coded_table_but_not_its_checked_rows(run):

@@ -114,8 +114,8 @@ def test_a_weak_category_says_so_until_it_is_checked(run, lab):
         == ""
     )
     assert "emotions (F1 31)" in result.err
-    assert f"Negative emotions *: {caution}" in run(*command, "-o", "s.xlsx").out
-    assert any(caution[1:] in str(row) for row in read_sheet("s.xlsx", "Paper table", 1))
+    assert f"Negative emotions *: {caution}" in run(*command, "--details", "-o", "s.xlsx").out
+    assert any("emotions (F1 31)" in str(row) for row in read_sheet("s.xlsx", "Paper table", 1))
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_the_shipped_errors_hold_for_the_shipped_model_alone(run):
     assert "inconclusive" in {r["female_verdict"] for r in read_sheet("s.xlsx", "Summary", 1)}
     assert "Hatched" in Path("h.svg").read_text(encoding="utf-8")
     shown = run(*options, "--series", "a").out.splitlines()
-    assert any(line.startswith("Animal") and "inconclusive" in line for line in shown)
+    assert any(line.startswith(" Animal") and "may be model error" in line for line in shown)
 
 
 def test_evaluate_records_the_errors_that_it_reports(run, lab):

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from matplotlib.container import BarContainer
 from scipy.stats import ttest_rel
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from dreamcoder.files.options import ReadOptions
@@ -19,9 +20,9 @@ from dreamcoder.reports import plots
 from dreamcoder.statistics.comparison import (
     Comparison,
     Estimate,
+    as_family,
     compare,
     value_interval,
-    with_holm,
 )
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.estimation import Observed, estimates
@@ -190,6 +191,12 @@ def test_the_norms_script_counts_the_xml(dreambank, tmp_path):
     )
     shipped = ROOT / "dreamcoder" / "statistics"
     assert read_csv(tmp_path / "norm_lengths.csv") == read_csv(shipped / "norm_lengths.csv")
+    part, whole = (
+        pd.read_csv(f / "norm_frequencies.csv", index_col=[0, 1]) for f in (tmp_path, shipped)
+    )
+    assert part.index.equals(whole.index)
+    assert (part.numerator <= whole.numerator).all()
+    assert (part.denominator / whole.denominator).between(0.7, 1).all()
     part, whole = (pd.read_csv(f / "norms.csv", index_col=[0, 1]) for f in (tmp_path, shipped))
     assert part.index.equals(whole.index)
     assert (part.numerator <= whole.numerator).all()
@@ -203,8 +210,7 @@ def test_the_norms_script_counts_the_xml(dreambank, tmp_path):
     [("male", 500, (592, 873), (5_729, 18_986)), ("female", 491, (501, 1047), (5_894, 21_131))],
 )
 def test_the_norms_agree_with_each_other(sex, dreams, men, sums):
-    found = norms(sex)
-    assert list(found) == [measure.key for measure in INDICATORS]
+    found = {measure.key: norms(sex)[measure.key] for measure in INDICATORS}
     assert found["male_female"].counts == men
     assert tuple(map(sum, zip(*(e.counts for e in found.values()), strict=True))) == sums
     assert {e.denominator for key, e in found.items() if key.startswith("dreams_with")} == {dreams}
@@ -222,10 +228,15 @@ def test_the_published_check_of_h():
     assert (round(result.h, 4), round(result.z, 3), round(result.p, 4)) == (0.1120, 2.230, 0.0257)
 
 
-def test_holm_corrects_for_the_tests_that_were_made():
+def test_the_corrections_allow_for_the_tests_that_were_made():
     p_values = {"a": 0.01, "b": 0.04, "c": None, "d": 0.03, "e": 0.9}
-    found = with_holm({key: Comparison(0.5, p_resampled=p) for key, p in p_values.items()})
+    found = as_family({key: Comparison(0.5, p_resampled=p) for key, p in p_values.items()})
     assert [c.p_holm for c in found.values()] == pytest.approx([0.04, 0.09, None, 0.09, 0.9])
+    many = np.random.default_rng(0).random(40).round(2) ** 3
+    found = as_family({str(n): Comparison(0.5, p_resampled=p) for n, p in enumerate(many)})
+    for field, method in ("p_holm", "holm"), ("p_bh", "fdr_bh"):
+        ours = [getattr(c, field) for c in found.values()]
+        assert ours == pytest.approx(multipletests(many, method=method)[1])
 
 
 def estimate(hits, codes):
@@ -452,7 +463,7 @@ def test_the_profile_shows_each_h_under_its_heading():
         for bar in own
     }
     results = found.summaries[0].comparisons["female"]
-    assert len(bars) == sum(result.h is not None for result in results.values()) > 20
+    assert len(bars) == sum(results[m.key].h is not None for m in INDICATORS) > 20
     assert (bars["Family"], bars["Success \u00a7"]) == (
         results["family"].h,
         results["dreams_with_success"].h,
@@ -473,7 +484,7 @@ def test_names_make_a_cast_list(run):
     rows += [["e", "1IUA; 1FMA", "1IUA: Someone; 1FMA: My mother"]]
     (row,) = run("stats", write_csv("t.csv", rows), "--names").rows
     assert list(row.values()) == ["e", "Howard", "1MKA", "3", "1MSA (1)", ""]
-    assert "Howard" in run("stats", "t.csv").out
+    assert "Howard" in run("stats", "t.csv", "--details").out
 
 
 def test_users_text_stays_text_in_the_terminal_and_in_figures(run):

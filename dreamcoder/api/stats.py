@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dreamcoder.api.sharing import check_share, share
 from dreamcoder.api.stats_options import StatsOptions
 from dreamcoder.cast.applying import apply_cast
 from dreamcoder.cast.cast_list import read_cast
@@ -27,6 +28,7 @@ from dreamcoder.messages import listing, log
 from dreamcoder.records import CodedDream
 from dreamcoder.reports import study_files, tables, workbook
 from dreamcoder.reports.publication import MOST_GROUPS, table_sheet
+from dreamcoder.scheme.codes import FULL, MERGED
 from dreamcoder.study.choice import Condition
 from dreamcoder.study.study import Study, analyse
 
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from dreamcoder.api.keywords import Input
+    from dreamcoder.evaluation.agreement import Agreement
 
 
 @dataclass(frozen=True)
@@ -79,15 +82,19 @@ def run_stats(sources: Sources, options: StatsOptions) -> Result:
     rows = _read_once(sources, reading)
     if options.lists and not options.plot:
         choice = replace(choice, norms="none", sex_column=None, against=None)
+    cast = read_cast(options.cast) if options.cast else {}
     study = analyse(
-        apply_cast(rows, read_cast(options.cast)) if options.cast else rows,
+        apply_cast(rows, cast) if options.cast else rows,
         choice,
         [*shipped_manifests(), *(ModelFolder.open(path).manifest for path in further.model)],
         unblinded(_read_audit(options.audit, reading), rows) if options.audit else None,
         (further.margin or 5) / 100,
+        cast,
     )
+    if not options.share:
+        study.corpus.refuse_unused()
     if options.plot:
-        from dreamcoder.reports.plots import save_figures
+        from dreamcoder.reports.question_plots import save_figures
 
         save_figures(options.figures, study, further.plot_limit)
     table = None
@@ -97,10 +104,12 @@ def run_stats(sources: Sources, options: StatsOptions) -> Result:
     elif further.names:
         table = Sheet("Table", NAME_COLUMNS, tables.chosen_names(study, workbook.NAMES_PER_SERIES))
     if path := options.output:
-        if table or path.suffix.lower() in (".csv", ".json"):
+        if table or path.suffix.lower() in (".csv", ".json", ".sav"):
             study_files.save_rows(path, study, table, as_json=path.suffix.lower() == ".json")
         else:
             _save_write_up(path, study, sources, options, original)
+    if options.share:
+        share(options.share, study, further.keep_columns)
     return Result(study, table, [] if further.names else study.cautions)
 
 
@@ -114,13 +123,16 @@ def _check_files(sources: Sources, options: StatsOptions, reading: ReadOptions) 
             "The audit can't be the coded table itself: rows that someone checked are not a blind "
             "random sample. Draw one with: dreamcoder annotate FILE --blank --sample 100"
         )
+    if options.share:
+        written = _paths([options.output, *options.figures])
+        check_share(options.share, [*files, *others, *written], force=options.force)
     for figure in options.figures:
         check_output(figure, (".png", ".svg", ".pdf"), force=options.force)
     if (path := options.output) and is_workbook(path):
         whole = reading if all_files and not (options.lists or options.only_chosen) else None
         return check_coded_output(path, files, others, whole, force=options.force)
     if path:
-        suffixes = ".xlsx", ".csv", ".json", *[".docx"] * (not options.lists)
+        suffixes = ".xlsx", ".csv", ".json", ".sav", *[".docx"] * (not options.lists)
         check_output(path, suffixes, force=options.force, inputs=[*files, *others])
     return None
 
@@ -175,7 +187,8 @@ def _save_write_up(
     if not is_workbook(path):
         from dreamcoder.reports.document import write_document
 
-        write_document(path, study, cast=bool(about.cast_list), limit=options.further.plot_limit)
+        limit = options.further.plot_limit
+        write_document(path, study, _agreement(study), cast=bool(about.cast_list), limit=limit)
         return
     rows = study.corpus.all_rows if whole else study.chosen
     coders = listing(dict.fromkeys(str(row.coded_by) for row in rows if row.coder))
@@ -185,8 +198,25 @@ def _save_write_up(
     workbook.write_coded_workbook(path, rows, study, about, original, paper)
 
 
+def _agreement(study: Study) -> dict[str, "Agreement"]:
+    """Of the blind sample with the table, for each category that both coded."""
+    from dreamcoder.evaluation.agreement import agreement
+    from dreamcoder.evaluation.matching import Pair
+    from dreamcoder.evaluation.scores import MAIN
+
+    corpus, hand = (
+        study.corpus,
+        study.audit.codings if study.audit and study.audit.is_random else {},
+    )
+    pairs = [Pair(corpus.rows[i].dream, own, corpus.codings[i]) for i, own in hand.items()]
+    merged = any(MERGED in (pair.gold.scheme, pair.predicted.scheme) for pair in pairs)
+    found = agreement(pairs, MERGED if merged else FULL, seed=0)
+    return {name: found[metric] for name, metric in MAIN.items() if metric in found}
+
+
 def _settings(options: StatsOptions, cast: str | None) -> str:
     given = {k: list(v) if isinstance(v, tuple) else v for k, v in vars(options.choice).items()}
+    given["stated"] = None if options.choice.stated else "no"
     given |= {"audit": [source.name for source in options.audit], "cast": cast}
     if options.only_chosen:
         # Files are named after dreamers, and a condition can name those whom it leaves out.

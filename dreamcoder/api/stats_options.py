@@ -15,7 +15,7 @@ from dreamcoder.study.choice import Choice
 @dataclass(frozen=True)
 class Further:
     per: Annotated[Literal["dream", "dreamer"] | None, Option("The counts as a tidy table.")] = None
-    keep_columns: Annotated[Sequence[str], Option("For --per: keep private columns (a,b).")] = ()
+    keep_columns: Annotated[Sequence[str], Option("For --per, --share: keep a,b.")] = ()
     names: Annotated[bool, Option("The frequent names, as a start for --cast.")] = False
     only_chosen: Annotated[
         bool | None,
@@ -35,9 +35,12 @@ class Further:
 @dataclass(frozen=True)
 class StatsOptions:
     output: Annotated[
-        Path | None, Option("Write a .docx, .xlsx, .csv or .json.", flags="--output -o")
+        Path | None, Option("Write a .docx, .xlsx, .csv, .sav or .json.", flags="--output -o")
     ] = None
     plot: Annotated[Path | None, Option("Draw the figures: .png, .svg or .pdf.")] = None
+    share: Annotated[
+        Path | None, Option("Write codes and counts with no report or name: .xlsx, .csv, .sav.")
+    ] = None
     audit: Annotated[Sequence[Path | Table], Option("Correct by a blind hand-coded sample.")] = ()
     cast: Annotated[Path | Table | None, Option("Apply a list of series, name and code.")] = None
     force: Force = False
@@ -52,8 +55,10 @@ class StatsOptions:
             raise DreamcoderError(
                 "--audit corrects groups, not single rows: leave out --per, --names."
             )
-        if not self.further.per:
-            refuse_unused("--per", keep_columns=self.further.keep_columns)
+        if self.lists:
+            refuse_unused("the statistics, not --per or --names", trend=self.choice.trend)
+        if not (self.further.per or self.share):
+            refuse_unused("--per or --share", keep_columns=self.further.keep_columns)
         if not self.audit:
             refuse_unused("--audit", margin=self.further.margin)
         if not self.plot:
@@ -71,5 +76,7 @@ class StatsOptions:
 
     @property
     def figures(self) -> list[Path]:
-        plot = self.plot
-        return [plot, plot.with_stem(f"{plot.stem}-distributions")] if plot else []
+        """A trend or a character has one figure, and any other study two."""
+        if not (plot := self.plot) or self.choice.trend or self.choice.character:
+            return [plot] if plot else []
+        return [plot, plot.with_stem(f"{plot.stem}-distributions")]

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,15 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
+from matplotlib.figure import Figure
 
+from dreamcoder.evaluation.agreement import Agreement
 from dreamcoder.files.output import atomically
-from dreamcoder.reports import plots
+from dreamcoder.reports import plots, question_plots
+from dreamcoder.reports.further_tables import agreement_table, frequent_table
 from dreamcoder.reports.methods import methods, references
 from dreamcoder.reports.publication import MOST_GROUPS, PaperTable, paper_tables
+from dreamcoder.study.frequent import frequent_characters
 from dreamcoder.study.study import Study
 from dreamcoder.text.letters import printable
 
@@ -26,8 +30,10 @@ _PAGE, _MARGIN, _WIDTH = (21, 29.7), 2, 17
 _CHARACTER = 0.56
 
 
-def write_document(path: Path, study: Study, *, cast: bool, limit: float | None) -> None:
-    """`limit` is the figures' largest h."""
+def write_document(
+    path: Path, study: Study, agreement: Mapping[str, Agreement], *, cast: bool, limit: float | None
+) -> None:
+    """`agreement` is the audit's with the table, and `limit` the figures' largest h."""
     study.refuse_over(MOST_GROUPS, "A document can hold")
     document = _blank()
     if study.cautions:
@@ -35,24 +41,45 @@ def write_document(path: Path, study: Study, *, cast: bool, limit: float | None)
         for caution in study.cautions:
             document.add_paragraph(_plain(caution), "List Bullet")
     document.add_heading("Method", 1)
-    paragraphs = methods(study, cast)
+    paragraphs = methods(study, cast, agreement)
     for paragraph in paragraphs:
         document.add_paragraph(_plain(paragraph))
     document.add_heading("References", 1)
     for work in references(paragraphs):
         look = document.add_paragraph(work).paragraph_format
         look.left_indent, look.first_line_indent = Cm(1), Cm(-1)
-    for number, table in enumerate(paper_tables(study), 1):
+    tables = list(paper_tables(study))
+    figures = list(_figures(study, limit))
+    for summary in () if study.focus else study.sides:
+        if found := frequent_characters(study.corpus, summary.group):
+            tables.append(frequent_table(study, summary, found))
+            title = f"The most frequent characters: {summary.group.title}"
+            figures.append((title, question_plots.characters(found)))
+    if agreement:
+        tables.append(agreement_table(agreement))
+    for number, table in enumerate(tables, 1):
         _caption(document, f"Table {number}", table.title)
         _add_table(document, table)
-    drawn = [summary for summary in study.summaries if plots.has_profile([summary])]
-    for number, summary in enumerate(drawn, 1):
-        _caption(document, f"Figure {number}", f"The h-profile of {summary.group.name}")
-        figure, picture = plots.profile(study, [summary], limit), io.BytesIO()
+    for number, (title, figure) in enumerate(figures, 1):
+        _caption(document, f"Figure {number}", title)
+        picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=plots.DPI)
         document.add_picture(picture, width=Cm(_WIDTH))
     with atomically(path) as draft:
         document.save(str(draft))
+
+
+def _figures(study: Study, limit: float | None) -> Iterator[tuple[str, Figure]]:
+    asked = study.focus or (study.words and len(study.summaries) > 1)
+    if asked and question_plots.has_values(study):
+        title = f"Dealings with {study.focus.title}" if study.focus else study.indicators[0].label
+        yield title, question_plots.values(study)
+    for summary in study.subjects:
+        if plots.has_profile(study, [summary]):
+            yield f"The h-profile: {summary.group.title}", plots.profile(study, [summary], limit)
+        if question_plots.has_trends(study, [summary]):
+            title = f"Change over time: {summary.group.title}"
+            yield title, question_plots.trends(study, [summary])
 
 
 def _plain(text: str) -> str:
@@ -110,7 +137,7 @@ def _add_table(document: Any, table: PaperTable) -> None:
     for column, length in zip(grid.columns, lengths, strict=True):
         column.width = Cm(_WIDTH * length / sum(lengths))
 
-    def add_row(texts: Sequence[str], *, bold: bool = False) -> Any:
+    def add_row(texts: Sequence[str], marks: str = "", *, bold: bool = False) -> Any:
         row = grid.add_row()
         _element(row._tr.get_or_add_trPr(), "cantSplit")
         cells = row.cells if len(texts) > 1 else [row.cells[0].merge(row.cells[-1])]
@@ -120,9 +147,9 @@ def _add_table(document: Any, table: PaperTable) -> None:
             look = paragraph.paragraph_format
             look.space_before, look.space_after = Pt(3 if bold else 0.5), Pt(1 if bold else 0.5)
             look.keep_with_next = bold
-            run = paragraph.add_run(text)
+            run = paragraph.add_run(_plain(text))
             run.font.size, run.bold = size, bold
-            if not index and (marks := table.marks.get(text)):
+            if not index and marks:
                 font = paragraph.add_run(f" {marks}").font
                 font.size, font.superscript = size, True
         return row
@@ -137,9 +164,10 @@ def _add_table(document: Any, table: PaperTable) -> None:
     _element(last._tr.get_or_add_trPr(), "tblHeader")
     rule(last, "top", "bottom")
     for section, rows in table.sections.items():
-        add_row([section], bold=True)
+        if section:
+            add_row([section], bold=True)
         for row in rows:
-            last = add_row(row)
+            last = add_row(row, table.marks.get((section, row[0]), ""))
     if body:
         rule(last, "bottom")
     for note in table.notes:

@@ -2,15 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from dreamcoder import __version__
+from dreamcoder.coders.kind import kinds
 from dreamcoder.messages import listing, plural
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS
 from dreamcoder.scheme.codes import MERGED
 from dreamcoder.statistics.comparison import Basis
 from dreamcoder.statistics.model_error import Model
 from dreamcoder.statistics.norms import LONGEST, SHORTEST
+from dreamcoder.statistics.trend import RUNS
 from dreamcoder.study.study import Study
+
+if TYPE_CHECKING:  # It loads pandas, which a workbook has no need of.
+    from dreamcoder.evaluation.agreement import Agreement
 
 #: Each work under the words by which the text cites it.
 _WORKS = {
@@ -18,6 +24,9 @@ _WORKS = {
     "Zrnic, T. (2023). Prediction-powered inference. Science, 382(6671), 669-674.",
     "Angelopoulos, Duchi": "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023). PPI++: "
     "Efficient prediction-powered inference. arXiv:2311.01453.",
+    "Benjamini & Hochberg": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery "
+    "rate: A practical and powerful approach to multiple testing. Journal of the Royal "
+    "Statistical Society, Series B, 57(1), 289-300.",
     "Cohen, 1988": "Cohen, J. (1988). Statistical power analysis for the behavioral sciences "
     "(2nd ed.). Erlbaum.",
     "Cortal": "Cortal, G. (2024). Sequence-to-sequence language models for character and emotion "
@@ -39,15 +48,17 @@ SOURCES = {
     "Cite: the data": _WORKS["Domhoff & Schneider"],
     "Cite: merged codes, or a sequence-to-sequence model": _WORKS["Cortal"],
 }
-_KINDS = {
-    "seq2seq": ", a sequence-to-sequence model (for the approach, see Cortal, 2024),",
-    "tagger": ", a neural network that marks and classifies the words of a report,",
-}
 
 
-def methods(study: Study, cast: bool) -> list[str]:
-    """`cast` says whether a cast list was applied."""
-    parts = _reports(study), _coding(study, cast), _audit(study), _statistics(study)
+def methods(study: Study, cast: bool, agreement: Mapping[str, "Agreement"]) -> list[str]:
+    """`cast` says whether a cast list was applied. `agreement` is the audit's with the table."""
+    parts = (
+        _reports(study),
+        _coding(study, cast),
+        _audit(study, agreement),
+        _questions(study),
+        _statistics(study),
+    )
     return [paragraph for sentences in parts if (paragraph := " ".join(sentences))]
 
 
@@ -68,11 +79,13 @@ def _by_category(figures: Mapping[str, float], spec: str) -> str:
 def _reports(study: Study) -> Iterator[str]:
     counted = study.counted
     dreamers = len({study.corpus.dreamers[index] for index in counted})
+    series = {row.dream.series for row in study.rows(counted)}
     several = dreamers > 1 and any(summary.dreamers for summary in study.sides)
-    sizes = listing((f"{s.group.name}: {len(s.group.members):,}" for s in study.sides), 50)
+    sizes = listing((f"{s.group.title}: {len(s.group.members):,}" for s in study.sides), 50)
     yield (
         f"We analysed {plural(len(counted), 'dream report')}"
         f"{f' from {dreamers:,} dreamers' if several else ''}"
+        f"{f' of the series {listing(series)}' if len(series) == 1 and not several else ''}"
         f"{f' ({sizes})' if len(study.sides) > 1 else ''}."
     )
     if lengths := [words for index in counted if (words := study.corpus.words[index])]:
@@ -93,16 +106,19 @@ def _why_left_out(study: Study) -> Iterator[str]:
     series = {dream.series for dream in dreams}
     reports = {(dream.series, dream.id, dream.text) for dream in dreams if dream.text}
     chosen = {id(row) for row in study.chosen}
+    searched = {index for side in study.sides for index in side.group.pool}
     for index, (row, words) in enumerate(zip(corpus.rows, corpus.words, strict=True)):
         if index in counted:
             continue
-        if choice.series and row.dream.series not in series:
+        if index in searched:
+            yield f"that don't mention {study.words}"
+        elif choice.series and row.dream.series not in series:
             yield "of other series"
         elif id(row) in chosen and (row.dream.series, row.dream.id, row.dream.text) in reports:
             yield "that repeated another row"
         elif objection := choice.objection(words):
             yield objection
-        elif choice.where and not study.reference:
+        elif choice.where and not choice.against:
             yield f"not matching {_and(choice.where)}"
         else:
             yield "in none of the groups"
@@ -122,12 +138,14 @@ def _coding(study: Study, cast: bool) -> Iterator[str]:
         yield f"The data name no model as the coder of {plural(by_hand, 'report')}."
     for coder, count in Counter(row.coder for row in by_model).items():
         model = study.known.models.get(coder)
-        kind = _KINDS.get(model.kind, "") if model else ""
+        kind = f", {kinds()[model.kind].description}," if model and model.kind in kinds() else ""
         yield f"The model {coder or '(unnamed)'}{kind} coded {plural(count, 'report')}."
         if model:
             yield from _scores(model, coded, merged=len(merged) == len(study.sides))
-    if cast:
+    if cast or study.corpus.who.has_list(study.counted):
         yield "A list of the dreamers' recurring characters set the codes of those characters."
+    if applied := study.corpus.who.applied(study.counted):
+        yield applied.method
     if by_model:
         checked = sum(not row.is_model_guess for row in by_model)
         yield f"A person checked {f'{checked:,}' if checked else 'none'} of the automatic codings."
@@ -149,7 +167,7 @@ def _scores(model: Model, coded: set[str], *, merged: bool) -> Iterator[str]:
         yield f"With who did what to whom, it is {_by_category(strict, '.0f')}."
 
 
-def _audit(study: Study) -> Iterator[str]:
+def _audit(study: Study, agreement: Mapping[str, "Agreement"]) -> Iterator[str]:
     if not (audit := study.audit) or not audit.is_random:
         return
     spread = f", stratified by {_and(audit.drawn_by)}," if audit.drawn_by else ""
@@ -157,11 +175,20 @@ def _audit(study: Study) -> Iterator[str]:
         f"A random sample of {plural(len(audit.codings), 'report')}{spread} was also coded by "
         "hand, blind to the automatic codes."
     )
-    if agreement := audit.agreement(study.corpus):
+    shares = {
+        n: a.perfect_agreement / 100
+        for n, a in agreement.items()
+        if a.perfect_agreement is not None
+    }
+    if shares:
         yield (
-            "Agreement between the two codings (twice the matching codes over all codes, by full "
-            f"code for characters and otherwise by subclass) was {_by_category(agreement, '.0%')}."
+            "Agreement between the two codings (twice the matching codes over all codes; events "
+            f"by subclass) was {_by_category(shares, '.0%')}."
         )
+    if kappas := {name: own.kappa for name, own in agreement.items() if own.kappa is not None}:
+        yield f"Cohen's kappa of the codes was {_by_category(kappas, '.2f')}."
+    if iccs := {name: own.icc for name, own in agreement.items() if own.icc is not None}:
+        yield f"The ICC(2,1) of each report's number of codes was {_by_category(iccs, '.2f')}."
     if any(summary.corrected for summary in study.sides):
         yield (
             "In each group, each indicator's numerator and denominator were corrected by the "
@@ -174,20 +201,47 @@ def _audit(study: Study) -> Iterator[str]:
         yield "Values that the sample could not correct are marked in the tables."
 
 
+def _questions(study: Study) -> Iterator[str]:
+    if study.words:
+        yield (
+            f"Reports were chosen if they held {study.words} as a whole word, in any letter case"
+            f"{' (* stands for any ending)' * ('*' in str(study.words))}."
+        )
+    if study.focus:
+        yield (
+            f"We counted the dreamer's dealings with {study.focus.title}: the interactions with "
+            "the dreamer on one side and them on the other, alone or in a joint party. The indices "
+            "divide these by the times that they were listed as characters."
+        )
+    if timeline := study.timeline:
+        by_dreamer = any(summary.dreamers for summary in study.summaries)
+        yield (
+            f"Change over {'the dates' if timeline.dated else 'the order'} of the dreams was "
+            "tested by the slope of a least-squares line, weighted by each dream's denominator, "
+            f"{'within dreamers where most had several dates, ' * by_dreamer}and for shares of "
+            "dreams adjusted for the reports' length. Its error came from leaving out in turn "
+            f"{'each dreamer or, for a single dreamer, ' * by_dreamer}each of up to {RUNS} runs "
+            "of consecutive dreams."
+        )
+        if timeline.undated:
+            yield f"That left out {plural(timeline.undated, 'report')} with no date."
+
+
 def _statistics(study: Study) -> Iterator[str]:
     yield f"Indicators (Domhoff, 1999) were computed with dreamcoder {__version__}."
+    others = dict.fromkeys(s.reference.group.title for s in study.summaries if s.reference)
     if study.references:
         norms = (
             f"the {_and(study.references)} norms (Hall & Van de Castle, 1966), recomputed from "
             "DreamBank's codings (Domhoff & Schneider, 2008),"
         )
         yield (
-            f"They were compared with {study.reference.group.name if study.reference else norms} "
+            f"They were compared with {f'those of {_and(others)}' if others else norms} "
             "by Cohen's h (Cohen, 1988), and rates by their ratio."
         )
     results = [result for summary in study.summaries for result in summary.results]
-    if any(result.basis is Basis.LIKE_LENGTH for result in results):
-        within = f", among reports of {SHORTEST} to {LONGEST} words" * (not study.reference)
+    if study.references and any(result.basis is Basis.LIKE_LENGTH for result in results):
+        within = f", among reports of {SHORTEST} to {LONGEST} words" * (not others)
         yield (
             f"Figures per dream were compared at like length{within}: both sides were given "
             "overlap weights from a logistic regression on the number of words and its logarithm."
@@ -196,6 +250,11 @@ def _statistics(study: Study) -> Iterator[str]:
         yield "Dreams that were on both sides of a comparison counted on the smaller side only."
     if any(summary.weak for summary in study.sides):
         yield "Figures that rest on what the model is not known to code well are not reported."
+    if any(summary.doubt for summary in study.sides):
+        yield (
+            "Where names that no report explains could move family and friends percent by h = 0.1 "
+            "or more, these are given as ranges and were not compared."
+        )
     units = " or ".join(sorted({summary.unit for summary in study.sides}))
     yield (
         f"Since codes are not independent, standard errors came from leaving out whole {units} in "
@@ -204,12 +263,17 @@ def _statistics(study: Study) -> Iterator[str]:
         "intervals."
     )
     if study.references:
+        yield "Differences were tested by two-sided t tests with Welch's degrees of freedom."
+    if study.references or study.timeline:
         yield (
-            "Differences were tested by two-sided t tests with Welch's degrees of freedom, and p "
-            "values were adjusted over the indicators of each comparison (Holm, 1979)."
+            "The p values were adjusted over the indicators of each table (Holm, 1979; "
+            "Benjamini & Hochberg, 1995)."
         )
-    if study.reference:
-        yield "Rates per dream and single emotions were adjusted as a family of their own."
+    if study.references and not study.focus:
+        yield (
+            f"{'Rates per dream and single' if others else 'Single'} emotions were adjusted as a "
+            "second family, and the shares of all other classes as a third."
+        )
     if any(summary.paired for summary in study.summaries):
         yield "Where the same dreamers were in both groups, the test was paired by dreamer."
     if any(result.verdict for result in results):

@@ -1,31 +1,29 @@
 """The h-profile and the distributions, as figures for a journal."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.output import atomically
 from dreamcoder.messages import plural
-from dreamcoder.reports.printing import CLASSES, ratio, signed, times
-from dreamcoder.statistics.comparison import Basis, Comparison
-from dreamcoder.statistics.measures import FREQUENCIES, INDICATORS, Measure, by_section
+from dreamcoder.reports.printing import class_title, ratio, signed, times
+from dreamcoder.statistics.comparison import Basis, Comparison, Finding
+from dreamcoder.statistics.measures import Measure, by_section
 from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 from dreamcoder.text.letters import printable
 
 #: Okabe and Ito's colours, for colour-blind readers, dark and light in turn for a grey print.
-_COLOURS = ["#0072B2", "#E69F00", "#555555", "#F0E442", "#009E73", "#56B4E9", "#D55E00", "#CC79A7"]
+COLOURS = ["#0072B2", "#E69F00", "#555555", "#F0E442", "#009E73", "#56B4E9", "#D55E00", "#CC79A7"]
 #: Where there are several groups, each has its shape too.
 _SHAPES = "osD^vPX*"
-_STYLE: Any = {
+STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.spines.top": False,
@@ -35,20 +33,14 @@ _STYLE: Any = {
     "text.parse_math": False,
 }
 DPI = 300
-_DOUBTED: Any = {"hatch": "//////", "facecolor": "white", "linewidth": 0.6}
-_AMONG = {"status": "characters", "gender": "humans", "identity": "humans", "age": "humans"}
-
-
-@matplotlib.rc_context(_STYLE)
-def save_figures(paths: Sequence[Path], study: Study, limit: float | None) -> None:
-    """The h-profile and the distributions."""
-    study.refuse_over(len(_COLOURS), "A figure can show")
-    if not has_profile(study.summaries):
-        raise DreamcoderError("An h-profile needs a comparison: the norms, or another group.")
-    figures = profile(study, study.summaries, limit), distributions(study)
-    for path, figure in zip(paths, figures, strict=True):
-        with atomically(path) as draft:
-            figure.savefig(draft, dpi=DPI)
+_MAYBE = Finding.MAYBE_HIGHER, Finding.MAYBE_LOWER
+_AMONG = {
+    "status": "characters",
+    "kind": "characters",
+    "gender": "humans",
+    "identity": "humans",
+    "age": "humans",
+}
 
 
 def _results(summaries: Sequence[Summary], measure: Measure) -> list[Comparison]:
@@ -56,8 +48,19 @@ def _results(summaries: Sequence[Summary], measure: Measure) -> list[Comparison]
     return [c for c in found if c and c.has_effect]
 
 
-def has_profile(summaries: Sequence[Summary]) -> bool:
-    return any(_results(summaries, measure) for measure in INDICATORS)
+def has_profile(study: Study, summaries: Sequence[Summary]) -> bool:
+    return any(_results(summaries, measure) for measure in study.indicators)
+
+
+def strength(result: Comparison) -> float:
+    """How strong a result's colour is: full for a finding, and pale for none."""
+    return 1 if result.stands_out else 0.55 if result.finding in _MAYBE else 0.2
+
+
+def _look(result: Comparison | None, colour: str) -> dict[str, Any]:
+    if not result or result.finding not in (Finding.MODEL_ERROR, Finding.UNMEASURED):
+        return {"facecolor": to_rgba(colour, strength(result) if result else 1), "linewidth": 0}
+    return {"hatch": "//////", "facecolor": "white", "edgecolor": colour, "linewidth": 0.6}
 
 
 def _offset(index: int, groups: int) -> tuple[float, float]:
@@ -66,20 +69,20 @@ def _offset(index: int, groups: int) -> tuple[float, float]:
     return (index - (groups - 1) / 2) * thickness, thickness
 
 
-def _legend(figure: Figure, summaries: Sequence[Summary], shapes: bool = False) -> None:
-    handles: list[Any] = [Patch(color=colour) for colour in _COLOURS[: len(summaries)]]
+def legend(figure: Figure, summaries: Sequence[Summary], shapes: bool = False) -> None:
+    handles: list[Any] = [Patch(color=colour) for colour in COLOURS[: len(summaries)]]
     if shapes:
         marks = (Line2D([], [], marker=s, color="black", mfc="white", ls="", ms=4) for s in _SHAPES)
         handles = list(zip(handles, marks, strict=False))
     labels = [
-        f"{printable(s.group.name)[:40]} ({plural(len(s.group.members), 'dream')})"
+        f"{printable(s.group.title)[:40]} ({plural(len(s.group.members), 'dream')})"
         for s in summaries
     ]
     columns = min(len(labels), 3 if max(map(len, labels)) < 30 else 2)
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, frameon=False)
 
 
-@matplotlib.rc_context(_STYLE)
+@matplotlib.rc_context(STYLE)
 def profile(study: Study, summaries: Sequence[Summary], limit: float | None = None) -> Figure:
     """A panel for each reference: a bar for each indicator's h, from -`limit` to `limit`."""
     shown = [summary for summary in summaries if summary.comparisons]
@@ -92,7 +95,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     results = {measure.key: _results(shown, measure) for measure in measures.values()}
     limit = limit or _reach([result for own in results.values() for result in own])
     deepest = max(sum(name in s.comparisons for s in shown) for name in references)
-    figure = Figure((7, 1.5 + len(lines) * (0.07 + 0.135 * deepest)), layout="constrained")
+    figure = Figure((7, 1.5 + len(lines) * (0.05 + 0.17 * deepest)), layout="constrained")
     panels = figure.subplots(1, len(references), sharex=True, sharey=True, squeeze=False)[0]
     for axes, name in zip(panels, references, strict=True):
         here = [(number, s) for number, s in enumerate(shown) if name in s.comparisons]
@@ -101,8 +104,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
             offset, thickness = _offset(index, len(here))
             for row, measure in measures.items():
                 result = summary.comparisons[name].get(measure.key)
-                look = _DOUBTED if result and result.doubted else {"linewidth": 0}
-                look = {"facecolor": _COLOURS[number], "edgecolor": _COLOURS[number], **look}
+                look = _look(result, COLOURS[number])
                 shape = _SHAPES[number] if len(shown) > 1 else ""
                 _bar(axes, row + offset, thickness, result, look, shape)
         for row in set(range(len(lines))) - set(measures):
@@ -110,11 +112,11 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
         axes.axvline(0, color="black", linewidth=0.8)
         axes.grid(axis="x", color="0.9")
         axes.xaxis.set_major_locator(MaxNLocator(10 // len(panels), symmetric=True))
-        axes.set_title(f"Against {printable(study.reference_label(name))[:40]}")
+        axes.set_title(f"Against {printable(here[0][1].reference_title(name))[:40]}")
         axes.set_xlabel("Cohen's h, with 95% interval")
         axes.tick_params(axis="y", length=0, pad=6)
         axes.spines["left"].set_visible(False)
-    sides = [*shown, study.reference] if study.reference else shown
+    sides = [*shown, *(s.reference for s in shown if s.reference)]
     marked = {m.key for m in measures.values() if any(s.cautions(m) for s in sides)}
     bases = {key: {result.basis for result in own} for key, own in results.items()}
     alike = {key: " \u00a7" for key, own in bases.items() if Basis.LIKE_LENGTH in own}
@@ -128,6 +130,10 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     doubts = (result.doubted for own in results.values() for result in own)
     rates = any(measure.is_rate for measure in measures.values())
     notes = {
+        "Strong: a difference. Pale: no clear one.": True,
+        "Half-strong: it fails the correction for the number of tests.": any(
+            result.finding in _MAYBE for own in results.values() for result in own
+        ),
         "Values are corrected by a hand-coded sample.": any(s.corrected for s in sides),
         "Hatched, or \u2020: the model's own error could explain it.": any(doubts),
         "* The model codes this badly, or the sample could not correct it.": bool(marked),
@@ -137,7 +143,7 @@ def profile(study: Study, summaries: Sequence[Summary], limit: float | None = No
     said = [note for note, applies in notes.items() if applies]
     pairs = ("   ".join(said[start : start + 2]) for start in range(0, len(said), 2))
     figure.supxlabel("\n".join(pairs), size=7)
-    _legend(figure, shown, shapes=len(shown) > 1)
+    legend(figure, shown, shapes=len(shown) > 1)
     return figure
 
 
@@ -154,19 +160,17 @@ def _bar(
 ) -> None:
     limit = axes.get_xlim()[1]
 
-    def write(text: str, x: float, side: int) -> None:
-        where: Any = {"ha": "left" if side > 0 else "right", "va": "center_baseline"}
-        ground = {"facecolor": "white", "linewidth": 0, "pad": 0.3}
-        axes.annotate(
-            text, (x, y), (3 * side, 0), textcoords="offset points", size=7, bbox=ground, **where
-        ).set_in_layout(False)
+    def write(text: str) -> None:
+        where: Any = {"va": "center_baseline", "textcoords": "offset points", "size": 7}
+        weight = "bold" if result and result.stands_out else "normal"
+        axes.annotate(text, (0, y), (3, 0), weight=weight, **where).set_in_layout(False)
 
     if not (result and result.has_effect):
-        write("n/a", 0, 1)
+        write("n/a")
         return
     if result.h is None:
         bounds = "" if result.high is None else f" [{result.low:.2f}, {ratio(result.high)}]"
-        write(times(result.ratio or 0) + bounds + " \u2020" * result.doubted, 0, 1)
+        write(times(result.ratio or 0) + bounds + " \u2020" * result.doubted)
         if shape:
             axes.plot(-limit / 25, y, shape, color="black", mfc="white", ms=3, mew=0.6)
         return
@@ -177,41 +181,64 @@ def _bar(
     for end, head in (low, "<"), (high, ">"):
         if end < -limit if head == "<" else end > limit:
             axes.plot(max(min(end, limit), -limit), y, head, color="black", ms=3, clip_on=False)
-    # Beyond the interval where there is room for it, and else on the other side of the bar.
-    side = 1 if result.h >= 0 else -1
-    far, near = (high, min(low, 0)) if side > 0 else (low, max(high, 0))
-    text = signed(result.h)
-    if abs(far) < 0.7 * limit:
-        write(text, far, side)
-    else:
-        write(text, near if abs(near) < 0.7 * limit else 0, -side)
+    # At the bar's own end, above the line of its interval.
+    side, tip = 1 if result.h >= 0 else -1, max(min(result.h, limit), -limit)
+    inside = abs(tip) > 0.88 * limit
+    where: Any = {"ha": "left" if (side > 0) != inside else "right", "va": "baseline"}
+    axes.annotate(
+        signed(result.h),
+        (tip, y),
+        (2 * side * (-1 if inside else 1), 1.4),
+        textcoords="offset points",
+        size=6.5,
+        weight="bold" if result.stands_out else "normal",
+        bbox={"facecolor": "white", "linewidth": 0, "pad": 0.2} if inside else None,
+        **where,
+    ).set_in_layout(False)
 
 
-@matplotlib.rc_context(_STYLE)
+@matplotlib.rc_context(STYLE)
 def distributions(study: Study) -> Figure:
-    """The frequencies of each class, as in the paper's Figures 2 and 3."""
+    """The frequencies of each class that was coded, in two columns of panels."""
     shown = list(enumerate(study.summaries))
-    layout: Any = [[name, "identity"] for name in ("status", "gender", "age")]
-    layout.append(["emotion_dreamer", "emotion_others"])
-    figure = Figure((7, 6.5 + 0.6 * len(shown)), layout="constrained")
-    panels = figure.subplot_mosaic(layout, height_ratios=[8, 4, 4, 5])
-    for name, axes in panels.items():
-        own = by_section(FREQUENCIES)[name]
-        measures = [m for m in own if any(m.key in s.values for _, s in shown)]
-        for colour, summary in shown:
-            offset, thickness = _offset(colour, len(shown))
-            for row, measure in enumerate(measures):
-                found = None if measure.key in summary.weak else summary.values.get(measure.key)
-                if found and found.value is not None:
-                    axes.barh(row + offset, found.value, thickness, color=_COLOURS[colour])
-                else:
-                    axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")
-        axes.set_yticks(range(len(measures)), [measure.label for measure in measures])
-        axes.set(ylim=(max(len(measures), 1) - 0.4, -0.6), xlim=(0, None), axisbelow=True)
-        title = CLASSES[name] + (f" (% of {_AMONG[name]})" if name in _AMONG else "")
-        axes.set_title(title + ("" if measures else ": not coded"), loc="left")
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.grid(axis="x", color="0.9")
-        axes.tick_params(axis="y", length=0)
-    _legend(figure, study.summaries)
+    usable = {
+        key for _, s in shown for key, e in s.values.items() if e.denominator and key not in s.weak
+    }
+    classes = by_section(m for m in study.frequencies if m.key in usable and m.section != "emotion")
+    columns: list[list[list[Measure]]] = [[], []]
+    for own in classes.values():
+        min(columns, key=_height).append(own)
+    height = 0.6 + max(map(_height, columns)) * (0.11 + 0.035 * len(shown))
+    figure = Figure((7, height), layout="constrained")
+    for half, column in zip(figure.subfigures(1, 2), columns, strict=True):
+        ratios = [len(own) + 0.2 for own in column]
+        panels = half.subplots(len(column), squeeze=False, height_ratios=ratios) if column else []
+        for (axes,), measures in zip(panels, column, strict=True):
+            _shares(axes, measures, study.summaries)
+    legend(figure, study.summaries)
     return figure
+
+
+def _height(column: list[list[Measure]]) -> int:
+    """In rows, of which a panel's title and scale take about three."""
+    return sum(len(own) + 3 for own in column)
+
+
+def _shares(axes: Axes, measures: list[Measure], summaries: Sequence[Summary]) -> None:
+    for colour, summary in enumerate(summaries):
+        offset, thickness = _offset(colour, len(summaries))
+        for row, measure in enumerate(measures):
+            found = None if measure.key in summary.weak else summary.values.get(measure.key)
+            if found and found.value is not None:
+                axes.barh(row + offset, found.value, thickness, color=COLOURS[colour])
+            else:
+                axes.text(0, row + offset, " n/a", va="center", size=6, color="0.4")
+    axes.set_yticks(range(len(measures)), [measure.label for measure in measures])
+    axes.set(ylim=(len(measures) - 0.4, -0.6), xlim=(0, None), axisbelow=True)
+    among = _AMONG.get(measures[0].section)
+    axes.set_title(class_title(measures[0]) + f" (% of {among})" * bool(among), loc="left", size=8)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.grid(axis="x", color="0.9")
+    axes.tick_params(labelsize=7)
+    axes.tick_params(axis="y", length=0)

@@ -5,15 +5,20 @@ from pathlib import Path
 
 from dreamcoder import __version__
 from dreamcoder.files.formats.excel_writer import Sheet
+from dreamcoder.files.formats.spss import write_sav
 from dreamcoder.files.formats.table import cell_text
-from dreamcoder.files.writing import save_table, text_output
+from dreamcoder.files.writing import is_sav, save_table, text_output
 from dreamcoder.reports import tables
+from dreamcoder.reports.dictionary import described
 from dreamcoder.study.study import Study
 
 
 def save_rows(path: Path, study: Study, table: Sheet | None, *, as_json: bool) -> None:
     """The study's statistics, or another `table` of it."""
     header, rows = (table.header, table.rows) if table else tables.statistics(study)
+    if is_sav(path):
+        write_sav(path, described(header), rows)
+        return
     if not as_json:
         save_table(path, header, rows, table.hidden if table else ())
         return

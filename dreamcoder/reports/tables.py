@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
+from operator import attrgetter
 
-from dreamcoder.cast.proposal import frequent_names
 from dreamcoder.files.choosing import named_columns
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.private_columns import EMAIL, private_columns
 from dreamcoder.messages import listing, log
+from dreamcoder.reports.printing import change
 from dreamcoder.scheme.categories import EVENTS
-from dreamcoder.statistics.comparison import Estimate, value_interval
+from dreamcoder.statistics.comparison import Comparison, Estimate, value_interval
 from dreamcoder.statistics.estimation import rows_needed
-from dreamcoder.statistics.measures import FREQUENCIES, PLACE, WORDS, Measure
+from dreamcoder.statistics.measures import FREQUENCIES, MENTIONS, PLACE, WORDS, Measure
 from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 
@@ -19,25 +21,33 @@ Rows = list[list[object]]
 
 #: The customary test comes last, so that the first p is the one to report.
 COMPARISON_FIELDS = (
-    *("value", "h", "ratio", "low", "high", "p_resampled", "p_holm", "verdict"),
+    *("value", "h", "ratio", "low", "high", "p_resampled", "p_holm", "p_bh", "finding", "verdict"),
     *("error_low", "error_high", "compared", "compared_with", "note", "z", "p"),
 )
+_TREND_FIELDS = *COMPARISON_FIELDS[1:10], "note"
 _DREAMS = Measure("count:dreams", "Dreams", {}, {}, ())
 _PART, _WHOLE = 0, 1
 
 
-def statistics(study: Study) -> tuple[list[str], Rows]:
-    """A row for each group and measure. References are further columns."""
+def statistics(study: Study, *, only_coded: bool = False) -> tuple[list[str], Rows]:
+    """A row for each group and measure. References and the trend are further columns.
+
+    `only_coded` leaves out the classes of the categories that no dream was coded for.
+    """
     choice = study.corpus.choice
     keys = study.summaries[0].group.keys if choice.by or choice.blocks else {}
     columns = ["series", "indicator", "numerator", "denominator", "value", "label", "note"]
     columns += ["value_low", "value_high", "uncorrected_value", "caution", "scheme"]
-    columns += [f"by_{name}" for name in keys]
+    columns += ["names_low", "names_high"] * any(summary.doubt for summary in study.summaries)
+    columns += [f"by_{name}" for name in keys] + ["group_label"] * bool(choice.label)
     columns += ["audit_rows", "audit_worth", "audit_more_rows"] if study.audit else []
     columns += ["resampled"] if study.references else []
-    columns += ["against", "paired_dreamers"] if study.reference else []
+    columns += ["against", "paired_dreamers"] if choice.against else []
     columns += [f"{name}_{part}" for name in study.references for part in COMPARISON_FIELDS]
-    measures = *study.indicators, _DREAMS, WORDS, *study.rates, *FREQUENCIES
+    if study.timeline:
+        columns += [f"trend_{part}" for part in ("from", "to", "start", "end", *_TREND_FIELDS)]
+    classes = study.frequencies if only_coded or study.focus else FREQUENCIES
+    measures = *study.indicators, _DREAMS, WORDS, *study.rates, *classes
     records = (_record(study, summary, m) for summary in study.summaries for m in measures)
     return columns, [list(map(record.get, columns)) for record in records]
 
@@ -46,6 +56,8 @@ def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, objec
     group, key = summary.group, measure.key
     record: dict[str, object] = {f"by_{name}": value for name, value in group.keys.items()}
     record |= {"series": group.name, "indicator": key, "label": measure.label}
+    record["group_label"] = group.title
+    record["names_low"], record["names_high"] = summary.range(key) or (None, None)
     if measure is _DREAMS:
         estimate, record["note"] = Estimate(len(group.members), 1), ""
     else:
@@ -53,7 +65,8 @@ def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, objec
     record["numerator"], record["denominator"] = estimate.counts
     record["value"] = record["uncorrected_value"] = estimate.value
     record["value_low"], record["value_high"] = value_interval(estimate, measure.is_rate)
-    record |= {"caution": "; ".join(summary.cautions(measure)), "scheme": summary.scheme}
+    doubts = ["names that no report explains could move it"] * bool(summary.range(key))
+    record |= {"caution": "; ".join(summary.cautions(measure) + doubts), "scheme": summary.scheme}
     if audit := estimate.correction:
         more = rows_needed(estimate, measure.is_rate, study.margin)
         record |= {"audit_rows": audit.rows, "audit_worth": round(audit.worth)}
@@ -61,16 +74,32 @@ def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, objec
         record["audit_more_rows"] = None if more == math.inf else more
     for name, results in summary.comparisons.items():
         if result := results.get(key):
-            record |= {f"{name}_{part}": getattr(result, part) for part in COMPARISON_FIELDS}
-            record[f"{name}_verdict"] = result.verdict and result.verdict.value
-            record |= {"resampled": summary.unit, "against": study.reference_label(name)}
-            record["paired_dreamers"] = summary.paired
+            record |= _compared(name, result)
+            record |= {"resampled": summary.unit, "paired_dreamers": summary.paired}
+            record["against"] = summary.reference and summary.reference.group.name
+    if trend := summary.trends.get(key):
+        first, last = trend.band[[0, -1]].tolist()
+        record |= _compared("trend", trend.result) | {"trend_finding": change(trend.result)}
+        record |= {"trend_from": first[0], "trend_start": first[1]}
+        record |= {"trend_to": last[0], "trend_end": last[1]}
     return record
 
 
+@cache
+def _columns(name: str) -> list[str]:
+    return [f"{name}_{part}" for part in COMPARISON_FIELDS]
+
+
+def _compared(name: str, result: Comparison) -> dict[str, object]:
+    cells = dict(zip(_columns(name), attrgetter(*COMPARISON_FIELDS)(result), strict=True))
+    cells[f"{name}_verdict"] = result.verdict and result.verdict.value
+    cells[f"{name}_finding"] = result.finding.value
+    return cells
+
+
 def chosen_names(study: Study, most: int) -> Rows:
-    places = sorted(place for summary in study.summaries for place in summary.group.members)
-    return frequent_names(study.rows(places), most)
+    places = [place for summary in study.summaries for place in summary.group.members]
+    return [name.row for name in study.corpus.who.names(places, most)]
 
 
 def tidy(study: Study, per: str, keep: Sequence[str]) -> tuple[list[str], Rows]:
@@ -98,9 +127,9 @@ def _counts(study: Study, per: str, carried: list[str]) -> tuple[list[str], Rows
     """A count that was not coded is empty."""
     corpus = study.corpus
     sums = {m.needs[0] + "_n" * (m.needs[0] in EVENTS): (_PART, PLACE[m.key]) for m in study.rates}
-    for m in study.indicators:
+    for m in (m for m in study.indicators if m.key != MENTIONS.key):
         sums |= {f"{m.key}_n": (_PART, PLACE[m.key]), f"{m.key}_of": (_WHOLE, PLACE[m.key])}
-    sums |= {m.key.replace(":", "_"): (_PART, PLACE[m.key]) for m in FREQUENCIES}
+    sums |= {m.key.replace(":", "_"): (_PART, PLACE[m.key]) for m in study.frequencies}
     grouped = bool(corpus.choice.by or corpus.choice.blocks)
     own = ["series", "id", "status", "coder"] if per == "dream" else ["series"]
     described = [corpus.values(name) for name in own]

@@ -1,6 +1,7 @@
 """Notes, progress and tables. Users' text is shown as it is, never read as markup."""
 
 import logging
+import shutil
 import sys
 import textwrap
 import time
@@ -19,7 +20,17 @@ class Lines(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+        line = prefix + printable(record.getMessage())
+        if sys.stderr.isatty():  # A log keeps one line for each message.
+            line = _wrapped(line, shutil.get_terminal_size().columns, 2)
+        print(line, file=sys.stderr, flush=True)
+
+
+def _wrapped(line: str, width: int, indent: int) -> str:
+    """An option or a path is never broken."""
+    return textwrap.fill(
+        line, width, subsequent_indent=" " * indent, break_on_hyphens=False, break_long_words=False
+    )
 
 
 @contextmanager
@@ -58,13 +69,13 @@ def progress(label: str) -> Iterator[Callable[..., None]]:
             bar.stop()
 
 
-def say(line: str = "", style: str = "", indent: int = 0) -> None:
-    """`indent` is for the lines after the first."""
+def say(line: str = "", style: str = "", indent: int = 0, width: int = 0) -> None:
+    """`indent` is for the lines after the first. No line ends at a no-break space."""
     from rich.console import Console
     from rich.text import Text
 
     console = Console()
-    text = textwrap.fill(printable(line), max(console.width, 100), subsequent_indent=" " * indent)
+    text = _wrapped(printable(line), width or max(console.width, 100), indent).replace("\xa0", " ")
     console.print(Text(text, style), soft_wrap=True)
 
 

@@ -18,12 +18,15 @@ from dreamcoder.files.limits import EXCEL_ROWS
 from dreamcoder.files.own_sheets import ABOUT, DERIVED, LONG_REPORTS
 from dreamcoder.files.private_columns import hidden_columns
 from dreamcoder.files.updating import Original
-from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, carried_columns
+from dreamcoder.records import REVIEW, SKIPPED, Code, CodedDream, Coding, Member, carried_columns
 from dreamcoder.reports import tables
+from dreamcoder.reports.further_tables import frequent_sheet
 from dreamcoder.reports.legend import BRING_BACK, STATUS_NOTE, legend, typing_note
 from dreamcoder.reports.methods import SOURCES
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS, Category
+from dreamcoder.scheme.codes import DREAMER
 from dreamcoder.scheme.plain_words import describe, in_words
+from dreamcoder.study.focus import meant
 from dreamcoder.study.study import Study
 
 NORMS_NOTE = (
@@ -40,11 +43,12 @@ _DERIVED = (
 )
 _MARKS = {("status", str(REVIEW)): "FFF2CC", ("status", str(SKIPPED)): "E7E6E6"}
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,9}|-?(?:0|[1-9]\d{0,6})\.\d{0,7}[1-9]")
+_PARTIES = "who", "their name", "to whom", "the other's name"
 #: The sheets with a row for each code: their categories, and the columns that describe one.
 _CODE_SHEETS = {
     "Characters": ([CHARACTERS], ["code", "number", "gender", "identity", "age"]),
     "Emotions": ([EMOTIONS], ["code", "emotion", "who"]),
-    "Events": ([*EVENTS.values()], ["category", "code", "in words"]),
+    "Events": ([*EVENTS.values()], ["category", "code", "in words", *_PARTIES]),
 }
 
 
@@ -60,7 +64,13 @@ def write_coded_workbook(
     with_events = any(name in EVENTS for row in coded if row.coding for name in row.coding.codes)
     sheets = [_codes(title, coded) for title in _CODE_SHEETS if with_events or title != "Events"]
     names = Sheet("Names", NAME_COLUMNS, frequent_names(coded, NAMES_PER_SERIES), _DERIVED)
-    sheets += [_summary(study), names, *_skipped(coded), *_long_reports(coded)]
+    sheets += [
+        _summary(study),
+        *frequent_sheet(study, _DERIVED),
+        names,
+        *_skipped(coded),
+        *_long_reports(coded),
+    ]
     sheets += [about_sheet(_completed(about, coded).lines() | legend()), *more]
     if original:
         gone = original.occasional_sheets(but={sheet.title for sheet in sheets})
@@ -186,14 +196,28 @@ def _described(category: Category, code: Code, coding: Coding) -> list[str]:
         return [code.symbol, *code.character.words]
     if category is EMOTIONS:
         return [code.written, category.symbols[code.symbol], describe(code.parties[0])]
-    return [category.label, code.written, in_words(category.name, code, coding)]
+    parties = [own for party in code.members for own in _party(party, coding)]
+    said = in_words(category.name, code, coding)
+    return [category.label, code.written, said, *parties, *[""] * (len(_PARTIES) - len(parties))]
+
+
+def _party(members: Sequence[Member], coding: Coding) -> tuple[str, str]:
+    """Its code, and the report's words for those in it: "Ann or Sue" where the code is both's."""
+    names = []
+    for member in members:
+        words = [coding.characters[index].own_evidence for index in meant(member, coding)]
+        own = "the dreamer" if member[0] == DREAMER else " or ".join(w or "?" for w in words)
+        names.append(own if any(words) or member[0] == DREAMER else "?")
+    return "+".join(symbol for symbol, _ in members), " and ".join(names) * (set(names) != {"?"})
 
 
 def _summary(study: Study | None) -> Sheet:
     if study is None or len(study.summaries) > _MOST_GROUPS:
         too_many = f"Over {_MOST_GROUPS:,} groups. Use: dreamcoder stats FILE --format csv"
         return _remark("Summary", too_many if study else "No dream is coded.")
-    header, rows = tables.statistics(study)
-    formats = {n: "0.000" for n in header if n.endswith(tuple(tables.COMPARISON_FIELDS))}
+    header, rows = tables.statistics(study, only_coded=True)
+    formats = {
+        n: "0.000" for n in header if n.endswith((*tables.COMPARISON_FIELDS, "_start", "_end"))
+    }
     widths = {"indicator": 26, "label": 26}
     return Sheet("Summary", header, rows, _DERIVED, widths, formats, frozen_columns=2)

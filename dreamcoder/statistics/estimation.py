@@ -41,7 +41,10 @@ class Observed:
 
 def figures(dreams: Observed, measures: Sequence[Measure]) -> dict[str, Estimate]:
     """`dreams` has a column for each of `measures`."""
-    is_rate, step = [measure.is_rate for measure in measures], _CELLS // (len(dreams.owners) + 1) + 1
+    is_rate, step = (
+        [measure.is_rate for measure in measures],
+        _CELLS // (len(dreams.owners) + 1) + 1,
+    )
     parts = (slice(start, start + step) for start in range(0, len(measures), step))
     found = [own for part in parts for own in estimates(dreams.columns(part), is_rate[part])]
     found = coherent(measures, found)

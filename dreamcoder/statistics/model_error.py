@@ -7,7 +7,7 @@ from typing import Protocol
 
 from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.statistics.comparison import Comparison, Verdict
-from dreamcoder.statistics.measures import FULL_CODES, MEASURES, Measure
+from dreamcoder.statistics.measures import FULL_CODES, ONE_CHARACTER, USUAL, Measure
 from dreamcoder.statistics.weakness import WEAK_BELOW, Weakness
 
 #: Where less of a figure than this is a weak model's word alone, the figure stands.
@@ -45,7 +45,7 @@ class Known:
         self._weak = {
             (model.coder, measure.key): list(self._weaknesses(model, measure))
             for model in models
-            for measure in MEASURES
+            for measure in (ONE_CHARACTER if of_one else USUAL)
         }
 
     def _weaknesses(self, model: Model, measure: Measure) -> Iterator[Weakness]:
@@ -79,7 +79,9 @@ class Known:
         if not shares or not result.has_effect:
             return result
         verdict, low, high = Verdict.UNMEASURED, result.low, result.high
-        if not self._of_one and all(measure.key in self.ranges.get(coder, ()) for coder, _ in shares):
+        if not self._of_one and all(
+            measure.key in self.ranges.get(coder, ()) for coder, _ in shares
+        ):
             ends = [sorted(share * h for h in self.ranges[c][measure.key]) for c, share in shares]
             sums = map(sum, zip(*ends, strict=True))
             least, most = map(math.exp, sums) if measure.is_rate else sums

@@ -121,7 +121,9 @@ def trend(
     if at_like_length:
         relative = dreams.words[used] / dreams.words[used].mean()
         lengths = np.stack([own - level(weights * own) for own in (np.log(relative), relative)], 1)
-    fit = np.linalg.pinv(lengths.T * weights @ lengths + 1e-6 * np.eye(lengths.shape[1])) @ lengths.T
+    fit = (
+        np.linalg.pinv(lengths.T * weights @ lengths + 1e-6 * np.eye(lengths.shape[1])) @ lengths.T
+    )
     left = centred - lengths @ (fit @ (weights * centred))
     if (information := weights @ left**2) < 1e-9:
         return None
@@ -130,7 +132,9 @@ def trend(
 
     def errors(pulls: Floats, shares: Floats) -> list[tuple[float, float]]:
         """As the clusters show it, and as independent codes would have it. The less sure counts."""
-        sums, freedom = jackknife(np.bincount(units, pulls) / shares.sum(), np.bincount(units, shares))
+        sums, freedom = jackknife(
+            np.bincount(units, pulls) / shares.sum(), np.bincount(units, shares)
+        )
         independent = (spread(value, is_rate) / shares.sum()) ** 0.5, max(whole - 2, 1)
         return [(max(np.sqrt(sums @ sums), 1e-12), max(float(freedom), 1)), independent]
 

@@ -1,6 +1,7 @@
 """What a reader of the statistics should be warned of. It names no one who wasn't chosen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dreamcoder.messages import listing, plural
 from dreamcoder.records import REVIEW
@@ -26,13 +27,17 @@ def cautions(
             f"The model codes these badly: {listing(named, 20)}. What rests on them is not "
             "compared, or put in a paper's table, until a hand-coded sample corrects it (--audit)."
         )
+    if doubts := [summary.doubt for summary in summaries if summary.doubt]:
+        names = dict.fromkeys(name for doubt in doubts for name in doubt.names)
+        yield replace(doubts[0], names=list(names)).caution
     judged = any(s.comparisons or s.trends for s in summaries)
     coders = {c for s in summaries if judged for key in s.guessed for c in s.shares(key)}
     if not all(map(known.ranges.get, coders)):
         yield (
             "Codes are compared whose model has no measured error, so no difference is shown to "
             "be real. Correct them by a hand-coded sample (--audit). For a model that you trained, "
-            "run `dreamcoder evaluate --model FOLDER --record-errors`, and give `stats` that --model."
+            "run `dreamcoder evaluate --model FOLDER --record-errors`, and give `stats` "
+            "that --model."
         )
     if small := [s for s in summaries if len(s.group.members) < _fewest(corpus, s)]:
         sizes = (f"{s.group.title} ({len(s.group.members)})" for s in small)

@@ -15,7 +15,9 @@ class Choice:
 
     series: Annotated[Sequence[str], Option("Only this series; repeatable.")] = ()
     by: Annotated[Sequence[str], Option("Group by a column, decade, year or month.")] = ()
-    against: Annotated[str | None, Option("Compare with a group, series, COLUMN=VALUE or rest.")] = None
+    against: Annotated[
+        str | None, Option("Compare with a group, series, COLUMN=VALUE or rest.")
+    ] = None
     where: Annotated[
         Sequence[str], Option("Only rows such as sex=F or 'year>=1960'; repeatable.", "CONDITION")
     ] = ()
@@ -34,6 +36,9 @@ class Choice:
         Literal["male", "female", "both", "none"] | None,
         Option("male, female, both or none. By default, by the dreamer's sex.", "WHICH"),
     ] = None
+    stated: Annotated[
+        bool, Option("Count names as the reports explain them.", flags="--stated/--no-stated")
+    ] = True
     sex_column: Annotated[str | None, Option("The column of the dreamer's sex.")] = None
     date_column: Annotated[str | None, Option("The column of the dreams' dates.")] = None
     date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, Option("How to read 1/2/24.")] = None

@@ -10,7 +10,16 @@ import numpy as np
 from dreamcoder.files.layout.names import with_role
 from dreamcoder.messages import listing, log
 from dreamcoder.statistics import length
-from dreamcoder.statistics.comparison import Basis, Comparison, Estimate, Floats, Indices, Verdict, as_family, compare
+from dreamcoder.statistics.comparison import (
+    Basis,
+    Comparison,
+    Estimate,
+    Floats,
+    Indices,
+    Verdict,
+    as_family,
+    compare,
+)
 from dreamcoder.statistics.estimation import figures
 from dreamcoder.statistics.measures import CLASS_SHARES, FURTHER, INDICATORS, PLACE, Measure
 from dreamcoder.statistics.model_error import Known
@@ -136,7 +145,9 @@ def _with_group(both: list[Summary], tested: Sequence[Measure]) -> dict[str, _Pa
     return pairs | {m.key: _Pair(Basis.ONE_SIDED) for m in tested if _one_sided(m.key, both)}
 
 
-def _apart(side: Summary, reference: Summary, summariser: Summariser, measures: Sequence[Measure]) -> list[Summary]:
+def _apart(
+    side: Summary, reference: Summary, summariser: Summariser, measures: Sequence[Measure]
+) -> list[Summary]:
     """One dreamer against all women is that dreamer against the other women."""
     smaller, larger = sorted((side, reference), key=lambda s: len(s.group.members))
     taken = set(smaller.group.members)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from dreamcoder.cast.who_is_who import WhoIsWho
 from dreamcoder.errors import DreamcoderError, refuse_unused
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.layout.names import find_name, has_role, normal
@@ -130,15 +131,20 @@ class Corpus:
         return found
 
     def refuse_unused(self) -> None:
-        """To be called once the groups are made."""
+        """To be called once all that needs the dates has read them."""
         if not self._read_dates:
             names = "date_column", "date_order", "first_year"
             given = {name: getattr(self.choice, name) for name in names}
             refuse_unused("--trend, or a year or month in --by, --where or --against", **given)
 
     @cached_property
+    def who(self) -> WhoIsWho:
+        return WhoIsWho(self.rows, self.dreamers, stated=self.choice.stated)
+
+    @property
     def codings(self) -> list[Coding]:
-        return [row.coding for row in self.rows if row.coding]
+        """Each row's codes as they are counted."""
+        return self.who.codings
 
     @cached_property
     def dreamers(self) -> list[str]:

@@ -120,7 +120,7 @@ class Focus:
         return found
 
     def _dealings(self, coding: Coding, listed: set[int], name: str) -> Iterator[Code | None]:
-        """A category's events with them, and None for each that may be with another of that code."""
+        """A category's events with them, and None for each that may be another's."""
         for event in coding.codes.get(name, ()):
             sides = event.members
             for own, other in zip(sides, sides[::-1], strict=True) if len(sides) == 2 else ():
@@ -147,7 +147,9 @@ class Focus:
         unclear = 0
         for index in indices if self.names else ():
             listed = self._listed(coding := corpus.codings[index], corpus.rows[index].dream)
-            unclear += sum(e is None for n in INTERACTIONS for e in self._dealings(coding, listed, n))
+            unclear += sum(
+                e is None for n in INTERACTIONS for e in self._dealings(coding, listed, n)
+            )
         if unclear:
             yield (
                 f"Not counted: {plural(unclear, 'interaction')} that may be with {self.title}, or "

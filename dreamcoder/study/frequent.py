@@ -37,12 +37,14 @@ def frequent_characters(corpus: Corpus, group: Group) -> list[Frequent]:
         values = {key: Estimate(*own) for key, own in sums.items()}
         return Frequent(focus.title, code, bool(focus.names), values)
 
-    codes = Counter(s for coding, _ in dreams for s in sorted({c.symbol for c in coding.characters}))
+    codes = Counter(
+        s for coding, _ in dreams for s in sorted({c.symbol for c in coding.characters})
+    )
     found = [counted(Focus(short_words(s), {s}), s) for s, _ in codes.most_common(_CODES)]
     if len({corpus.dreamers[index] for index in members}) == 1:
         for name in corpus.who.names(members, _NAMES):
-            focus = Focus(written := str(name.row[1]))
-            if usual := focus.add_name(written, corpus, members, {}):
+            focus = Focus(name.written)
+            if usual := focus.add_name(name.written, corpus, members, {}):
                 found.append(counted(focus, min(usual)))
     kept = (own for own in found if own.dreams.numerator > own.is_name)
     return sorted(kept, key=lambda own: (own.is_name, -own.dreams.numerator))

@@ -64,7 +64,10 @@ def make_groups(corpus: Corpus) -> tuple[list[Group], list[CodedDream]]:
     if choice.by:
         found.sort(key=lambda group: natural_key(group.name))
     if choice.blocks:
-        place = {indices[id(row)]: number for number, row in enumerate(in_order(corpus, coded, "--blocks"))}
+        place = {
+            indices[id(row)]: number
+            for number, row in enumerate(in_order(corpus, coded, "--blocks"))
+        }
         found = [block for group in found for block in _blocks(group, place, choice.blocks)]
     return found, [row for row in rows if indices.get(id(row)) not in undated]
 

@@ -1,5 +1,6 @@
 """What `stats` works out, as the tables, figures and documents read it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -90,6 +91,15 @@ class Study:
     def rows(self, indices: list[int]) -> list[CodedDream]:
         return [self.corpus.rows[index] for index in indices]
 
+    def weak_for_one(self, summary: Summary) -> set[str]:
+        """Which figures of any one character the group's models code too badly to report."""
+        known = Known(list(self.known.models.values()), of_one=True)
+        coders = Counter(
+            row.coder for row in self.rows(summary.group.members) if row.is_model_guess
+        )
+        shares = {coder: count / len(summary.group.members) for coder, count in coders.items()}
+        return {measure.key for measure in ONE_CHARACTER if known.weaknesses(measure.key, shares)}
+
     def refuse_over(self, most: int, output: str) -> None:
         if len(self.summaries) > most:
             raise DreamcoderError(
@@ -114,10 +124,11 @@ def analyse(
     others = _references(corpus, groups, words)
     every = list({id(group): group for group in (*groups, *others) if group}.values())
     timeline = Timeline(corpus, groups) if choice.trend else None
-    corpus.refuse_unused()
     give_titles(corpus, groups, every[len(groups) :], words)
     counted = sorted({index for group in every for index in group.pool or group.members})
     focus = Focus.chosen(corpus, counted, cast or {}) if choice.character else None
+    if applied := corpus.who.applied(counted):
+        log.info(applied.note)
     audit = None
     if sample is not None:
         own = {index for group in groups for index in group.members}
@@ -142,8 +153,13 @@ def analyse(
             "mean only these dreamers, or the series aren't people, add --resample dreams."
         )
     both = list(sides.values())
-    said = [*(focus.cautions(corpus, counted) if focus else ()), *cautions(both, corpus, audit, known)]
-    return Study(corpus, chosen, summaries, both, known, audit, said, margin, focus, words, timeline)
+    said = [
+        *(focus.cautions(corpus, counted) if focus else ()),
+        *cautions(both, corpus, audit, known),
+    ]
+    return Study(
+        corpus, chosen, summaries, both, known, audit, said, margin, focus, words, timeline
+    )
 
 
 def _references(corpus: Corpus, groups: list[Group], words: Words | None) -> list[Group | None]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from dreamcoder.cast.who_is_who import Doubt
 from dreamcoder.files.layout.names import has_role
 from dreamcoder.messages import listing, log
 from dreamcoder.records import Coding
@@ -13,7 +14,17 @@ from dreamcoder.statistics.comparison import Basis, Comparison, Estimate
 from dreamcoder.statistics.correction import FEWEST_ROWS, Sampled
 from dreamcoder.statistics.counts import Counts, count
 from dreamcoder.statistics.estimation import Observed, figures
-from dreamcoder.statistics.measures import FULL_CODES, INDICATORS, MEASURES, ONE_CHARACTER, PLACE, TEXT, USUAL, WORDS, Measure
+from dreamcoder.statistics.measures import (
+    FULL_CODES,
+    INDICATORS,
+    MEASURES,
+    ONE_CHARACTER,
+    PLACE,
+    TEXT,
+    USUAL,
+    WORDS,
+    Measure,
+)
 from dreamcoder.statistics.model_error import Known
 from dreamcoder.statistics.trend import Trend
 from dreamcoder.statistics.weakness import Weakness
@@ -35,7 +46,8 @@ class Summary:
     reference group too. `guessed` has, for each measure, the share that each model coded with no
     one's check, and `weak` why that makes it unfit to report. `sampled` counts the audit's rows,
     and `uncorrected` says why they leave a measure as it was. `reference` is the group that it
-    is compared with, and `pool` has the share of reports that --mentions kept.
+    is compared with, and `pool` has the share of reports that --mentions kept. `doubt` is there
+    where unexplained names could move family and friends percent.
     """
 
     group: Group
@@ -51,6 +63,7 @@ class Summary:
     comparisons: dict[str, Mapping[str, Comparison]] = field(default_factory=dict)
     reference: "Summary | None" = None
     pool: "Summary | None" = None
+    doubt: Doubt | None = None
     trends: dict[str, Trend] = field(default_factory=dict)
 
     @property
@@ -74,7 +87,11 @@ class Summary:
 
     def withheld(self, key: str) -> Basis | None:
         """Why a figure is compared with nothing, if it isn't."""
-        return Basis.WEAK if key in self.weak else None
+        return Basis.WEAK if key in self.weak else Basis.NAMES if self.range(key) else None
+
+    def range(self, key: str) -> tuple[float, float] | None:
+        """What stands in place of a value that depends on who the unexplained names are."""
+        return self.doubt.ranges.get(key) if self.doubt else None
 
     def shares(self, key: str) -> dict[str, float]:
         """How much of a figure is each model's word alone."""
@@ -86,7 +103,13 @@ class Summary:
             return "" if estimate.denominator else "nothing to divide by"
         if self.scheme == MERGED and FULL_CODES in measure.needs and "animal" in self.values:
             return "not available: the merged scheme doesn't keep these apart"
-        return "no text" if TEXT in measure.needs else "not coded" if self.group.members else "no dreams"
+        return (
+            "no text"
+            if TEXT in measure.needs
+            else "not coded"
+            if self.group.members
+            else "no dreams"
+        )
 
     def cautions(self, measure: Measure) -> list[str]:
         """Why a measure's value deserves less trust than the others."""
@@ -147,6 +170,8 @@ class Summariser:
         summary = Summary(group, scheme, names.tolist(), dreams, values, guessed)
         reasons = {key: self.known.weaknesses(key, summary.shares(key)) for key in guessed}
         summary.weak = {key: why for key, why in reasons.items() if why}
+        if (family := values.get("family")) and not family.correction:
+            summary.doubt = self.corpus.who.doubt(members)
         if audit := self.audit:
             summary.sampled = sum(index in audit.codings for index in members)
             summary.uncorrected = {

@@ -37,8 +37,14 @@ class Timeline:
             seen[row.dream.series] += 1
             self._times[place[id(row)]] = seen[row.dream.series]
 
-    def written(self, time: float) -> str:
-        return str(int(time)) if self.dated else f"no. {time:,.0f}"
+    def span(self, summary: Summary) -> str:
+        times = self._times[summary.group.pool or summary.group.members]
+        if not np.isfinite(times).any():
+            return "over time"
+        first, last = int(np.nanmin(times)), int(np.nanmax(times))
+        if not self.dated:
+            return f"from dream {first:,} to {last:,}"
+        return f"from {first} to {last}" if first < last else f"within {first}"
 
     def add_trends(self, summary: Summary, known: Known) -> None:
         if summary.pool:

@@ -63,6 +63,8 @@ def _label(groups: list[Group], labels: Sequence[str]) -> None:
         old = REST if old.casefold() == "rest" and any(g.name == REST for g in groups) else old
         if not new or not (meant := [group for group, names in known if old.casefold() in names]):
             titles = listing(dict.fromkeys(group.title for group in groups))
-            raise DreamcoderError(f"--label takes OLD=NEW, not '{label}'. The groups are: {titles}.")
+            raise DreamcoderError(
+                f"--label takes OLD=NEW, not '{label}'. The groups are: {titles}."
+            )
         for group in meant:
             group.title = new

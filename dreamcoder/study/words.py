@@ -21,7 +21,9 @@ class Words:
 
     def __init__(self, typed: Sequence[str]) -> None:
         parts = (re.split("[,;|]" if re.search("[,;|]", own) else r"\s", own) for own in typed)
-        self.words = list(dict.fromkeys(word.strip() for own in parts for word in own if word.strip()))
+        self.words = list(
+            dict.fromkeys(word.strip() for own in parts for word in own if word.strip())
+        )
         if not self.words or not all(re.search(r"\w", word) for word in self.words):
             raise DreamcoderError("--mentions takes words, as in --mentions sea,lake.")
         patterns = (r"\s+".join(map(re.escape, _folded(word).split())) for word in self.words)
@@ -35,7 +37,9 @@ class Words:
     def are_in(self, text: str) -> bool:
         """An interviewer's words don't count."""
         text = blank_markup(text)
-        return bool(self._pattern.search(_folded(text)) and self._pattern.search(_folded(telling(text))))
+        return bool(
+            self._pattern.search(_folded(text)) and self._pattern.search(_folded(telling(text)))
+        )
 
     def choose(self, corpus: Corpus, groups: list[Group]) -> None:
         """Each group keeps the reports with the words, and has all that have a text as its pool."""

@@ -1,48 +1,60 @@
-"""A study as tables in the terminal."""
+"""A study in the terminal with every count and test, for --details."""
 
 import math
 from statistics import median
 
 from dreamcoder.messages import plural
-from dreamcoder.reports.printing import CLASSES, p_value
+from dreamcoder.reports.first_screen import show_frequencies, show_trends
+from dreamcoder.reports.printing import class_title, p_value, value_of
 from dreamcoder.reports.tables import chosen_names
 from dreamcoder.reports.terminal import figure, interval, say, show_table
 from dreamcoder.reports.workbook import NORMS_NOTE
 from dreamcoder.statistics.comparison import Basis, value_interval
 from dreamcoder.statistics.estimation import rows_needed
-from dreamcoder.statistics.measures import FREQUENCIES, FURTHER, WORDS, Measure, by_section
+from dreamcoder.statistics.measures import CLASS_SHARES, FURTHER, WORDS, Measure
 from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 
 _MOST_LISTED, _MOST_DETAILED, _NAMES = 200, 24, 8
 
 
-def show_study(study: Study) -> None:
+def show_details(study: Study) -> None:
     summaries = study.summaries
     header = ["group", "dreams", "words/dream", "characters/dream", "emotions/dream"]
     show_table("Dreams", header, map(_overview, summaries[:_MOST_LISTED]))
     indicators, detailed = study.indicators, summaries[:_MOST_DETAILED]
     for summary in detailed:
-        _show_frequencies(summary)
-        for reference in summary.comparisons or [""]:
+        if not study.focus:
+            say(f"{summary.group.title} ({summary.scheme} scheme)", "bold")
+            show_frequencies(study, summary, every=True)
+        for reference, results in summary.comparisons.items() or [("", {})]:
             _show_indicators(study, summary, indicators, reference)
-            if study.reference and reference:
-                further = [measure for measure in FURTHER if measure.key in summary.values]
-                _show_indicators(study, summary, further, reference, "rates and single emotions")
+            for part, family in ("rates and single emotions", FURTHER), ("classes", CLASS_SHARES):
+                if own := [m for m in family if m.key in summary.values and m.key in results]:
+                    _show_indicators(study, summary, own, reference, part)
+        if study.timeline:
+            show_trends(study, summary)
         if summary.corrected:
             _show_audit(study, summary)
-    series = {study.corpus.rows[summary.group.members[0]].dream.series for summary in detailed}
+    series = {
+        study.corpus.rows[summary.group.members[0]].dream.series
+        for summary in detailed
+        if summary.group.members
+    }
     if names := [row for row in chosen_names(study, _NAMES) if row[0] in series]:
         header = ["series", "name", "code", "dreams", "also coded"]
         title, cells = "Frequent names (--names gives them as a cast list)", [n[:-1] for n in names]
         settled = [f"{name[1]}, in report {name[-1]}" for name in names if name[-1]]
         show_table(title, header, cells, left=3, below=settled)
     if study.references:
-        say("Report the interval and p. p(Holm) corrects p for the number of indicators. The")
-        say("customary test takes every code to be independent, and is there for comparison.")
-        if any(result.verdict for summary in summaries for result in summary.results):
+        say(
+            "Report the interval and p. Holm's and Benjamini and Hochberg's (BH) corrections allow "
+            "for the number of tests in a table. The customary test takes every code to be "
+            "independent, and is there for comparison."
+        )
+        if any(result.verdict for summary in detailed for result in summary.results):
             say("The model's error is the h, or ratio, that its miscoding alone could give.")
-        if not study.reference:
+        if not study.corpus.choice.against:
             say(NORMS_NOTE)
     if len(summaries) > _MOST_DETAILED:
         shown = f"Only the first {_MOST_DETAILED} of {len(summaries):,} groups are shown in full."
@@ -54,20 +66,7 @@ def _overview(summary: Summary) -> list[object]:
     words = summary.values.get(WORDS.key)
     cells = [f"{len(summary.group.members):,}", figure(words.value if words else None, ".0f")]
     cells += [figure(rate.value, ".2f") if rate else "not coded" for rate in rates]
-    return [summary.group.name, *cells]
-
-
-def _show_frequencies(summary: Summary) -> None:
-    corrected = ", corrected" if summary.corrected else ""
-    say(f"{summary.group.name}: frequencies ({summary.scheme} scheme{corrected})", "bold")
-    for name, title in CLASSES.items():
-        own = by_section(FREQUENCIES)[name]
-        counted = [(m.label, estimate) for m in own if (estimate := summary.values.get(m.key))]
-        counted.sort(key=lambda pair: -pair[1].numerator)
-        parts = [f"{label} {e.counts[0]:,} ({e.value:.0%})" for label, e in counted if e.counts[0]]
-        found = ", ".join(parts) or ("none" if counted else "not coded")
-        say(f"{title + ':':<20}{found}", indent=20)
-    say()
+    return [summary.group.title, *cells]
 
 
 def _spec(measure: Measure) -> str:
@@ -75,21 +74,21 @@ def _spec(measure: Measure) -> str:
 
 
 def _label(measure: Measure) -> str:
-    whose = {"emotion_dreamer": " (dreamer)", "emotion_others": " (others)"}
-    label = measure.label[0].upper() + measure.label[1:]
-    return label + whose.get(measure.section, "")
+    if measure.section and ":" in measure.key:
+        return f"{class_title(measure)}: {measure.label}"
+    return measure.label
 
 
 def _show_indicators(
     study: Study, summary: Summary, measures: list[Measure], reference: str, part: str = ""
 ) -> None:
-    title = f"{summary.group.name} ({part or plural(len(summary.group.members), 'dream')})"
+    title = f"{summary.group.title} ({part or plural(len(summary.group.members), 'dream')})"
     title += ", corrected," * bool(summary.corrected and reference)
     header = ["indicator", "count", "value"]
     if reference:
-        title += f" against {study.reference_label(reference)}, with {summary.unit} as units"
+        title += f" against {summary.reference_title(reference)}, with {summary.unit} as units"
         title += f", paired ({summary.paired:,} in both)" if summary.paired else ""
-        header += ["ref.", "h", "95% interval", "p", "p(Holm)"]
+        header += ["ref.", "h", "95% interval", "p", "p(Holm)", "p(BH)"]
     else:
         header.append("95% interval")
     results = summary.comparisons.get(reference, {})
@@ -109,7 +108,9 @@ def _show_indicators(
         for caution in cautions:
             remarks.setdefault(caution, []).append(label)
         row = [label, "{}/{}".format(*estimate.counts), figure(estimate.value, spec)]
-        if not reference:
+        if summary.range(measure.key):
+            row[1:] = "-", value_of(summary, measure)
+        if not (reference or summary.range(measure.key)):
             row.append(interval(value_interval(estimate, measure.is_rate), spec))
         elif c:
             row.append(figure(c.value, spec))
@@ -117,7 +118,12 @@ def _show_indicators(
                 rows.append(row)
                 row = [f"  {how}", "", figure(c.compared, spec), figure(c.compared_with, spec)]
             row.append(figure(c.h, "+.2f") if c.ratio is None else f"x{c.ratio:.2f}")
-            row += [interval((c.low, c.high), ".2f"), p_value(c.p_resampled), p_value(c.p_holm)]
+            row += [
+                interval((c.low, c.high), ".2f"),
+                p_value(c.p_resampled),
+                p_value(c.p_holm),
+                p_value(c.p_bh),
+            ]
             if c.verdict:
                 row += [interval((c.error_low, c.error_high), ".2f"), c.verdict]
         row += ["-"] * (len(header) - len(row))
@@ -129,15 +135,15 @@ def _show_indicators(
 
 def _show_audit(study: Study, summary: Summary) -> None:
     rows, worths, margin = [], [], f"{100 * study.margin:g}"
-    for measure in summary.corrected:
-        if (estimate := summary.values[measure.key]) and (audit := estimate.correction):
+    for measure in study.indicators:
+        if (estimate := summary.values.get(measure.key)) and (audit := estimate.correction):
             more, spec = rows_needed(estimate, measure.is_rate, study.margin), _spec(measure)
             worths.append(audit.worth)
             values = figure(audit.uncorrected, spec), figure(estimate.value, spec)
             bounds = interval(value_interval(estimate, measure.is_rate), spec)
             needed = f"too few {summary.unit}" if more == math.inf else figure(more, ",.0f")
             rows.append([measure.label, *values, bounds, figure(audit.worth, ",.0f"), needed])
-    title = f"{summary.group.name}: what {plural(summary.sampled, 'hand-coded report')} bought"
+    title = f"{summary.group.title}: what {plural(summary.sampled, 'hand-coded report')} bought"
     header = ["indicator", "uncorrected", "corrected", "95% interval", "worth", "more rows"]
     note = (
         f"With the model, they are as exact as hand-coding {median(worths):,.0f} reports (the "
