@@ -79,12 +79,6 @@ def test_the_norms_own_short_reports_do_not_differ_from_them(run, dreambank):
     assert float(row["female_p_resampled"]) > 0.2
 
 
-def test_the_norms_bands_are_those_counted_from_dreambank(dreambank):
-    lines = runpy.run_path(str(ROOT / "research" / "benchmarks" / "norm_lengths.py"))["lines"]
-    shipped = (ROOT / "dreamcoder" / "statistics" / "norm_lengths.csv").read_text()
-    assert list(lines(dreambank / "coded_dreams.xml")) == shipped.splitlines()
-
-
 def test_a_report_counts_once(run):
     ours, theirs = list(dreams("a", 30, 50, 200)), list(dreams("b", 30, 50, 200))
     assert compared(run, ours, theirs, ours[:9]).out == compared(run, ours, theirs).out

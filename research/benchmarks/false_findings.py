@@ -4,6 +4,7 @@
 
 A run is a made-up study. Each dream has a few codes, of which a share is counted. The dreamers'
 own shares are spread by `--spread` in log odds, and the two sides come from the same people.
+A trend is looked for where nothing changes, also in single dreamers.
 A test is a function from a `World` to a p for each run: add it to `TESTS`.
 """
 
@@ -12,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.signal import lfilter
 from scipy.special import expit, logit
 
 from dreamcoder.statistics.comparison import Floats, compare
@@ -19,6 +21,7 @@ from dreamcoder.statistics.correction import Sampled
 from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.estimation import Observed, estimates
 from dreamcoder.statistics.length import like_length, weighted
+from dreamcoder.statistics.trend import Design, trend
 
 #: How many dreams each dreamer has.
 DESIGNS = {
@@ -31,6 +34,8 @@ DESIGNS = {
     "20 of 20": [20] * 20,
     "100 of 5": [5] * 100,
 }
+#: A single dreamer, in whom only a trend is looked for.
+SERIES = {"1 of 75": [75], "1 of 300": [300], "1 of 1,000": [1000]}
 AUDITED = 60
 #: This many runs are made at once. They share their reports' lengths and the audit's draw.
 BATCH = 50
@@ -97,6 +102,40 @@ def unlike_lengths(world: World) -> list[float]:
     return tested(*map(weighted, sides, weights)) if weights else [1] * BATCH
 
 
+def over_time(
+    world: World, moods: float = 0, audited: bool = False, longer: bool = False
+) -> list[float]:
+    """Each dreamer has their own years, unevenly filled, and drifts their own way if several.
+
+    `moods` is the correlation of a dream's own level with the one before. `longer` counts the
+    dreams with at least one, in reports that double in length.
+    """
+    rng, owners, several = world.rng, world.owners, len(world.sizes) > 1
+    own = np.concatenate([np.sort(rng.beta(2, 1, size)) for size in world.sizes])
+    times = own + rng.normal(0, 0.5, len(world.sizes))[owners]
+    levels = (world.levels() + world.levels() * (own[:, None] - 2 / 3)) * several
+    noise = rng.normal(0, world.spread * (1 - moods**2) ** 0.5, levels.shape)
+    levels += lfilter([1], [1, -moods], noise, axis=0)
+    dreams = world.dreams(levels)
+    if longer:
+        words = np.round(rng.lognormal(np.log(60 * 2**own), 0.4))
+        missed = 1 - expit(logit(world.share) + levels)
+        has = rng.random(missed.shape) > missed ** (words[:, None] / 100)
+        dreams = Observed(Counts(has, np.ones(has.shape), has | True), owners, words)
+    dreams = world.by_a_model(dreams) if audited else dreams
+    design = Design.of(times, owners, by_dreamer=several)
+    found = (
+        trend(dreams, run, design, at_like_length=longer, corrected=audited) for run in range(BATCH)
+    )
+    return [own.result.p_resampled if own else 1 for own in found]
+
+
+TRENDS: dict[str, Callable[[World], list[float]]] = {
+    "a trend": over_time,
+    "a trend, with moods": lambda w: over_time(w, moods=0.8),
+    "a trend, audited": lambda w: over_time(w, audited=True),
+    "a trend, longer reports": lambda w: over_time(w, longer=True),
+}
 TESTS: dict[str, Callable[[World], list[float]]] = {
     "a group": lambda w: tested(*two_groups(w)),
     "the norms": lambda w: tested(w.dreams(w.levels()), w.norms()),
@@ -110,7 +149,7 @@ TESTS: dict[str, Callable[[World], list[float]]] = {
 
 def false_findings(test: str, world: World, runs: int) -> float:
     """The percentage of runs with a p under .05."""
-    p_values = [p for _ in range(runs // BATCH) for p in TESTS[test](world)]
+    p_values = [p for _ in range(runs // BATCH) for p in (TESTS | TRENDS)[test](world)]
     return 100 * float(np.mean(np.array(p_values) < 0.05))
 
 
@@ -120,12 +159,14 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=0.4)
     parser.add_argument("--spread", type=float, default=0.4)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only-trends", action="store_true")
     given = parser.parse_args()
-    print(f"| dreams of each dreamer | {' | '.join(TESTS)} |\n{'| --- ' * (len(TESTS) + 1)}|")
-    for name, sizes in DESIGNS.items():
-        world = World(np.random.default_rng(given.seed), sizes, given.share, given.spread)
-        rates = (f"{false_findings(test, world, given.runs):.1f}" for test in TESTS)
-        print(f"| {name} | {' | '.join(rates)} |", flush=True)
+    for tests, designs in [(TESTS, DESIGNS), (TRENDS, SERIES | DESIGNS)][given.only_trends :]:
+        print(f"\n| dreams of each dreamer | {' | '.join(tests)} |\n{'| --- ' * (len(tests) + 1)}|")
+        for name, sizes in designs.items():
+            world = World(np.random.default_rng(given.seed), sizes, given.share, given.spread)
+            rates = (f"{false_findings(test, world, given.runs):.1f}" for test in tests)
+            print(f"| {name} | {' | '.join(rates)} |", flush=True)
 
 
 if __name__ == "__main__":
