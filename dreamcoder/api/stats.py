@@ -124,7 +124,7 @@ def _check_files(sources: Sources, options: StatsOptions, reading: ReadOptions) 
             "random sample. Draw one with: dreamcoder annotate FILE --blank --sample 100"
         )
     if options.share:
-        written = _paths([options.output, *options.figures])
+        written = files_among([options.output, *options.figures])
         check_share(options.share, [*files, *others, *written], force=options.force)
     for figure in options.figures:
         check_output(figure, (".png", ".svg", ".pdf"), force=options.force)

@@ -114,6 +114,8 @@ def _match(
             codings[found[0]], problem = row.coding, ""
         elif row.state == SKIPPED:
             problem = "they were skipped by hand, though the table counts them"
+        elif row.held and not row.stale:
+            problem = "they are unfinished. Accept them in `dreamcoder review`"
         else:
             problem = "they are not coded. Where a report has no codes, type 'checked' as status"
         # A row that matches no report may be anyone's, so it is named only where all are chosen.
