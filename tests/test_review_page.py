@@ -31,14 +31,14 @@ def tab(browser):
 
 
 def test_a_blind_sample_is_coded_by_keys_and_clicks_and_shows_nothing_else(run, tab, tmp_path):
-    rows = [["series", "id", "text", "condition"], ["secret-series", "secret-id", TWINS, "secret"]]
-    write_csv("dreams.csv", [*rows, ["secret-series", "secret-2", MARKUP, "secret"]])
+    rows = [["series", "id", "text", "condition"], ["hushed-series", "hushed-id", TWINS, "hushed"]]
+    write_csv("dreams.csv", [*rows, ["hushed-series", "hushed-2", MARKUP, "hushed"]])
     run(
         *"annotate dreams.csv --blank --sample 2 --keep-columns series,id,condition".split(),
         "-o",
-        "secret.xlsx",
+        "hushed.xlsx",
     )
-    with serving(tmp_path / "secret.xlsx") as address:
+    with serving(tmp_path / "hushed.xlsx") as address:
         t, answers = tab(address), []
         t.page.on("requestfinished", lambda request: answers.append(request.response().text()))
         t.sign_in("Anna", without=["sexuality"])
@@ -57,8 +57,8 @@ def test_a_blind_sample_is_coded_by_keys_and_clicks_and_shows_nothing_else(run, 
         assert t.page.locator("#text img, #text b").count() == 0
         t.select("dog").page.keyboard.type("1ani\n")  # An Enter by habit accepts nothing.
         assert "Unfinished" in t.settled().text("#heading")
-        assert len(answers) > 10 and not any("secret" in answer for answer in answers)
-    done, begun = sorted(read_sheet("secret.xlsx"), key=lambda row: row["status"])
+        assert len(answers) > 10 and not any("hushed" in answer for answer in answers)
+    done, begun = sorted(read_sheet("hushed.xlsx"), key=lambda row: row["status"])
     assert (done["status"], done["coder"], begun["status"]) == (
         "checked",
         "Anna",
@@ -67,9 +67,9 @@ def test_a_blind_sample_is_coded_by_keys_and_clicks_and_shows_nothing_else(run, 
     assert (done["characters"], done["emotions"]) == ("1MKA; 1MKA", "1MKA AN; 1MKA AN")
     assert (done["aggression"], done["sexuality"]) == ("D+1MKA 7> 1MKA", "not coded")
     assert done["evidence"] == "1MKA: Tom; 1MKA: Bob; 1MKA#2 AN: angry; 1MKA#1 AN (2): angry"
-    assert run("stats", "secret.xlsx", "--format", "csv").row("animal")["denominator"] == "2"
+    assert run("stats", "hushed.xlsx", "--format", "csv").row("animal")["denominator"] == "2"
 
-    with serving(tmp_path / "secret.xlsx") as address:
+    with serving(tmp_path / "hushed.xlsx") as address:
         t = tab(address).sign_in("Anna").click("Tom and Bob")
         t.press("ArrowDown", "ArrowDown", "Enter", "Enter", "Enter").type("b").press("Enter")
         assert t.codes == ["1MKA", "1MBA", "1MBA AN", "1MKA AN", "D+1MBA 7> 1MKA"]
@@ -114,7 +114,7 @@ def test_a_second_tab_or_another_program_overwrites_nothing(tab, tmp_path):
         one.page.get_by_text("is open in another program").wait_for()
         path.write_text(path.read_text().replace("review: unsure", "checked"))
         one.click("Keep mine")
-        assert one.codes == other.codes
+        assert one.codes == ["1MKA", "2JSA", "1MKA HA"]
         lock.unlink()
     assert read_csv(path)[0]["characters"] == "1MKA; 2JSA"
     one.page.get_by_text("has stopped").wait_for()

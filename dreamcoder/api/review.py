@@ -26,7 +26,7 @@ from dreamcoder.files.saved_edits import digest
 from dreamcoder.files.writing import CODED_FORMATS
 from dreamcoder.messages import log, plural, quietly
 from dreamcoder.records import SKIPPED, CodedDream, Coding
-from dreamcoder.scheme.categories import CATEGORIES, OPTIONAL
+from dreamcoder.scheme.categories import CATEGORIES
 
 _TICK = 0.25
 #: The seconds without an edit before the table is written, and that times how long it took last.
@@ -77,15 +77,15 @@ class Review:
 
     @property
     def last_person(self) -> Person:
-        """Whoever has coded most rows by hand so far, as they will be the one to go on."""
+        """Whoever coded most rows so far. After a model it is nobody, with its categories."""
         people = Counter(
-            Person(row.coder, tuple(coding.codes))
+            Person("" if row.began_with_a_model else row.coder, tuple(coding.codes))
             for row in self.table.rows.values()
-            if (coding := row.coding or row.held) and not row.began_with_a_model
+            if (coding := row.coding or row.held)
         )
-        typed = next(iter(self.table.rows.values())).typed or {}
-        usual = tuple(n for n in CATEGORIES if n not in OPTIONAL or (self.blind and n in typed))
-        return max(people, key=people.__getitem__, default=Person("", usual))
+        columns = next(iter(self.table.rows.values())).typed or {}
+        blank = Person("", tuple(name for name in CATEGORIES if name in columns))
+        return max(people, key=people.__getitem__, default=blank)
 
     def row(self, key: str) -> CodedDream:
         """A model's row is shown as `stats` counts it: with what the series says of its names."""

@@ -88,7 +88,8 @@ def _placed(codes: Sequence[Code], text: str) -> tuple[Code, ...]:
 def after(row: CodedDream, action: Action, person: Person) -> CodedDream:
     """A row that a person began counts only once they accept it."""
     if isinstance(action, Skip):
-        return CodedDream(row.dream, None, Status(SKIPPED, "not a dream"), _signed(row, person))
+        coded_by = replace(row.coded_by, edited=False) if row.coder else _signed(row, person)
+        return CodedDream(row.dream, None, Status(SKIPPED, "not a dream"), coded_by)
     before = working_coding(row, person)
     if isinstance(action, Accept):
         for character in before.characters:

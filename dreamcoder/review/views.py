@@ -129,7 +129,13 @@ def report(review: Review, key: str, person: Person) -> Report:
         remarks.append("Names are coded as this series' reports explain them.")
     version, line = version_of(stored), _line(review, key, row)
     return Report(
-        line, version, row.dream.text, row.dream.age, remarks, row.began_with_a_model, codes
+        line,
+        version,
+        row.dream.text,
+        row.dream.age,
+        remarks,
+        bool(row.coding and row.began_with_a_model),
+        codes,
     )
 
 

@@ -33,14 +33,18 @@ def _namesakes(cast: Sequence[Code], symbol: str) -> list[int]:
     return [index for index, character in enumerate(cast) if character.symbol == symbol]
 
 
-def _marked_label(category: Category, code: Code, cast: Sequence[Code], text: str) -> str:
+def _marked_label(category: Category, code: Code, coding: Coding, text: str) -> str:
     def member(name: str, link: int | None) -> str:
-        alike = _namesakes(cast, name)
+        alike = _namesakes(coding.characters, name)
         return f"{name}#{alike.index(link) + 1}" if alike[1:] and link in alike else name
 
     parties = tuple("+".join(member(*m) for m in party) for party in code.members)
-    later = occurrences(text, code.own_evidence or "")[1:]
-    place = f" ({later.index(code.start) + 2})" if code.start in later else ""
+    starts = occurrences(text, code.own_evidence or "")
+    # With no mark, codes that are alike would be taken to have a place each.
+    sharing = [c for c in coding.codes[category.name] if c.start == code.start]
+    shared = starts[1:] and sum(other.written == code.written for other in sharing) > 1
+    marked = starts if shared else starts[1:]
+    place = f" ({starts.index(code.start) + 1})" if code.start in marked else ""
     return label(category, replace(code, parties=parties)) + place
 
 
@@ -56,7 +60,7 @@ def evidence_items(column: str, row: CodedDream) -> Iterator[str]:
         for code, plain in zip(codes, labels, strict=True):
             own = plain
             if marking:
-                own = _marked_label(category, code, coding.characters, row.dream.text)
+                own = _marked_label(category, code, coding, row.dream.text)
             # A label with no words keeps the others of its kind in their places.
             needed = marking and (own != plain or labels.count(plain) > 1)
             if code.own_evidence or code.erased or needed:

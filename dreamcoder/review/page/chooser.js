@@ -162,7 +162,7 @@ export class Chooser {
   }
 
   #toggleJoint() {
-    this.joint = this.joint ? null : [];
+    this.joint = this.joint ? null : this.draft.chosen(this.#step);
     this.#show();
   }
 
@@ -283,7 +283,7 @@ export class Chooser {
         ),
       );
       button.onclick = (event) => {
-        if (event.shiftKey && step.kind === "party") this.joint ??= [];
+        if (event.shiftKey && step.kind === "party") this.joint ??= this.draft.chosen(step);
         this.#pick(option, false);
       };
       button.onmousemove = button.onfocus = () => this.#explain(option);

@@ -254,8 +254,10 @@ function press(event) {
   const { code } = document.activeElement;
   if (key === "Enter") {
     if (code) choose(code);
-    else if (event.timeStamp - typedAt < HABIT_MS) typedAt = -Infinity;
-    else if (!event.repeat) finish("accept");
+    else if (event.timeStamp - typedAt < HABIT_MS) {
+      typedAt = -Infinity;
+      $("message").append(" Enter again accepts the report.");
+    } else if (!event.repeat) finish("accept");
   } else if (key === "ArrowLeft" || key === "ArrowRight") {
     text.move(key, false);
     choose();
