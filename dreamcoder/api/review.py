@@ -259,11 +259,14 @@ def reviewing(path: Path, options: ReviewOptions) -> Iterator[Review]:
 def _alone(path: Path) -> Iterator[None]:
     lock = path.resolve().with_name(f".{path.resolve().name}.review")
     try:
-        with FileLock(lock, blocking=False):
-            yield
+        held = FileLock(lock, blocking=False).acquire()
     except Timeout as error:
         raise DreamcoderError(
             f"{path} is open in another `dreamcoder review`. Use its page, or stop it first."
         ) from error
-    with suppress(OSError):
-        lock.unlink()
+    try:
+        with held:
+            yield
+    finally:
+        with suppress(OSError):
+            lock.unlink()

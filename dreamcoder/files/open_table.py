@@ -30,7 +30,8 @@ class OpenTable:
         self.rows: dict[str, CodedDream] = {}
         self.clashes: dict[str, Edit] = {}
         self.revision = self.readings = 0
-        self._saved = SavedEdits(path)
+        self._saved, self._read_at = SavedEdits(path), (0, 0, 0)
+        self._original: Original | None = None
         self._edits = self._saved.read()
         self._read()
         self._saved.keep_only(self._edits)  # Without a line that a crash cut short.

@@ -151,7 +151,7 @@ def _stage(row: CodedDream) -> Stage:
 
 def _line(review: Review, key: str, row: CodedDream) -> Line:
     series, ident = ("", "") if review.blind else (row.dream.series, row.dream.id)
-    confidence = row.coding and row.coding.confidence
+    confidence = row.coding.confidence if row.coding else None
     return Line(key, series, ident, row.dream.text[:_OPENING], _stage(row), confidence)
 
 

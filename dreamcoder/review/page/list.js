@@ -55,7 +55,7 @@ export class List {
     const fits = (line) =>
       (!this.#found || this.#found.has(line.key)) && ["stage", "series"].every((id) => ["", line[id]].includes($(id).value));
     const lines = [...this.lines.values()].filter(fits);
-    const need = (line) => 2 * RANKS.indexOf(line.stage) + (isLeft(line) ? (line.confidence ?? 0) : 0);
+    const need = (line) => 2 * RANKS.indexOf(line.stage) + (isLeft(line) ? (line.confidence ?? 1) : 0);
     if ($("order").value === "need" && !this.blind) lines.sort((a, b) => need(a) - need(b));
     this.shown = lines.map((line) => line.key);
     this.draw();

@@ -12,6 +12,7 @@ import { Text } from "./text.js";
 const POLL_MS = 1500;
 //: An Enter this soon after a code's last key is habit, and must not accept the report.
 const HABIT_MS = 600;
+const NO_CODES = "This report has no codes yet. Accept it once more if it really has none.";
 
 const [scheme, table] = await Promise.all([ask("scheme"), ask("table")]);
 scheme.categories.forEach((category, place) => (category.place = place));
@@ -200,6 +201,10 @@ function settle({ index, name, symbol }) {
 }
 
 function finish(type) {
+  // One Enter too many must not count a report as having nothing in it.
+  if (type === "accept" && report.line.stage === "uncoded" && $("message").textContent !== NO_CODES) {
+    return say(NO_CODES, { problem: true });
+  }
   const [name, wasLeft] = [list.name(report.line.key), report.line.stage !== "done"];
   change([act({ type })], async () => {
     await open(wasLeft ? list.nextLeft() : (list.neighbour(1) ?? list.nextLeft()));
