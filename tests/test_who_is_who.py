@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import docx
 import pytest
 from openpyxl import Workbook, load_workbook
 
@@ -14,6 +15,7 @@ from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.files.writing import save_coded_table
 from dreamcoder.records import Code, CodedDream, Coding, Dream, Status
+from tests.helpers import read_sheet, write_csv
 
 
 def row(*characters, text="", status="ok", confidence=0.9, **dream):
@@ -170,3 +172,26 @@ def test_an_entry_is_written_into_a_workbook_and_the_rest_stays(tmp_path):
     write_entry(path, "ida", "Bea", "1FDA")
     assert read_cast(path) == {("ida", "Hal"): "1MHA", ("ida", "Bea"): "1FDA"}
     assert load_workbook(path).active["D2"].value == "mine"
+
+
+def test_every_output_counts_alike_and_the_table_keeps_the_models_codes(run):
+    header = ["series", "id", "text", "characters", "evidence", "confidence", "status", "coder"]
+    texts = ["Eve (my sister) met Hal.", *(f"Eve met Hal at gate {n}." for n in range(9))]
+    cells = "1FKA; 1MKA", "1FKA: Eve; 1MKA: Hal", 0.9, "ok", "dreamcoder-tagger"
+    rows = [["ida", n, text, *cells] for n, text in enumerate(texts)]
+    path = write_csv("t.csv", [header, *rows])
+    result = run("stats", path, "--format", "csv", "--norms", "female", "-o", "paper.docx")
+    family = next(line for line in result.rows if line["indicator"] == "family")
+    assert [float(family[key]) for key in ("value", "names_low", "names_high")] == [0.5, 0.5, 1]
+    assert not family["female_h"] and "Eve (sister)" in result.err and "Hal" in result.err
+    assert "stated who" in " ".join(p.text for p in docx.Document("paper.docx").paragraphs)
+
+    run("annotate", path, "--only-uncoded", "-o", "t.xlsx")
+    summary = {line["indicator"]: line for line in read_sheet("t.xlsx", "Summary", 1)}
+    assert summary["family"]["numerator"] == 10
+    assert run("stats", "t.xlsx", "--no-stated", "--format", "csv").counts("family")["ida"][0] == 0
+
+    cast = write_csv("cast.csv", [["name", "code"], ["Eve", "1FKA"], ["Hal", "1MKA"]])
+    run("stats", "t.xlsx", "--cast", cast, "-o", "listed.xlsx")
+    later = run("stats", "listed.xlsx", "--format", "csv")
+    assert later.counts("family")["ida"] == (0, 20) and "names_low" not in later.rows[0]
