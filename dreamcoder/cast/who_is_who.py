@@ -50,8 +50,8 @@ class Doubt:
     @property
     def caution(self) -> str:
         return (
-            f"No report makes clear who {listing(self.names, 8)} "
-            f"{'is' if len(self.names) == 1 else 'are'}, so family and friends percent are ranges. "
+            "Family and friends percent are ranges, as no report makes clear whether these are "
+            f"family: {listing(self.names, 8)}. "
             "Settle them in a cast list (--names starts one, --cast applies it)."
         )
 

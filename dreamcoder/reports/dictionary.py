@@ -90,7 +90,7 @@ def count_variables() -> Iterator[tuple[Variable, Measure, bool]]:
         yield Variable(f"{m.key}_n", f"{m.label}: numerator"), m, False
         yield Variable(f"{m.key}_of", f"{m.label}: denominator"), m, True
     for m in FREQUENCIES:
-        kind = m.key.partition(":")[0].replace("_", ", ")
+        kind = m.key.partition(":")[0].replace("_", " ")
         yield Variable(m.key.replace(":", "_"), f"Number of codes ({kind}): {m.label}"), m, False
 
 
