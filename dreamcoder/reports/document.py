@@ -28,6 +28,8 @@ _FONT = "Times New Roman"
 _PAGE, _MARGIN, _WIDTH = (21, 29.7), 2, 17
 #: A character's width over its size, with room for a wider font to stand in for ours.
 _CHARACTER = 0.56
+#: A cell of more characters takes two lines.
+_LONGEST = 24
 
 
 def write_document(
@@ -72,7 +74,9 @@ def write_document(
 def _figures(study: Study, limit: float | None) -> Iterator[tuple[str, Figure]]:
     asked = study.focus or (study.words and len(study.summaries) > 1)
     if asked and question_plots.has_values(study):
-        title = f"Dealings with {study.focus.title}" if study.focus else study.indicators[0].label
+        title = (
+            f"Dealings with {study.focus.title}" if study.focus else f"Dreams with {study.words}"
+        )
         yield title, question_plots.values(study)
     for summary in study.subjects:
         if plots.has_profile(study, [summary]):
@@ -123,7 +127,7 @@ def _add_table(document: Any, table: PaperTable) -> None:
     body = [row for rows in table.sections.values() for row in rows]
     # The header's characters are bold, and so wider.
     lengths = [
-        max(1.2 * len(name), *map(len, cells), 0) + 1.5
+        min(max(1.2 * len(name), *map(len, cells), 0), _LONGEST) + 1.5
         for name, *cells in zip(table.header, *body, strict=True)
     ]
     size = Pt(min(int(2 * Cm(_WIDTH).pt / sum(lengths) / _CHARACTER) / 2, 10))
@@ -147,7 +151,7 @@ def _add_table(document: Any, table: PaperTable) -> None:
             look = paragraph.paragraph_format
             look.space_before, look.space_after = Pt(3 if bold else 0.5), Pt(1 if bold else 0.5)
             look.keep_with_next = bold
-            run = paragraph.add_run(_plain(text))
+            run = paragraph.add_run(_plain(text) or " ")  # An empty cell would be taller.
             run.font.size, run.bold = size, bold
             if not index and marks:
                 font = paragraph.add_run(f" {marks}").font

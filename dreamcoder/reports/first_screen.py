@@ -8,7 +8,7 @@ from dreamcoder.reports.printing import change, class_title, effect, shown, valu
 from dreamcoder.reports.terminal import say
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.statistics.comparison import Basis, Comparison, Finding, value_interval
-from dreamcoder.statistics.measures import WORDS, Measure, by_section
+from dreamcoder.statistics.measures import MENTIONS, WORDS, Measure, by_section
 from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 from dreamcoder.text.letters import printable
@@ -45,6 +45,12 @@ def show_first(study: Study) -> None:
     length = f" of {words.value:.0f} words on average" if words else ""
     dreamers = f", by {len(summary.dreamers):,} dreamers" * bool(summary.dreamers)
     line(f"{summary.group.title}: {size}{length}{dreamers}", "bold")
+    if share := summary.values.get(MENTIONS.key):
+        line(
+            "{:,} of {:,} reports ({:.1%}) mention {}.".format(
+                *share.counts, share.value, study.words
+            )
+        )
     if study.focus:
         line(f"The dreamer's dealings with {study.focus.title}", "bold")
     # Whoever asks for a trend alone wants that, and has the norms in --details.
@@ -150,7 +156,7 @@ def _show_classes(title: str, parts: Iterable[str]) -> None:
 def _row(label: str, first: str, second: str, size: str, verdict: str, style: str = "") -> None:
     """A value that has no mark leaves room for one, so that the figures line up."""
     first += " " * (first[-1:] not in "*~")
-    line(f"{cut(label, LABEL):<{LABEL}}{first:>7}{second:>6}  {size:<21}{verdict}".rstrip(), style)
+    line(f"{cut(label, LABEL):<{LABEL}}{first:>7}{second:>6}  {size:<20} {verdict}".rstrip(), style)
 
 
 def _with_values(study: Study, summary: Summary) -> dict[str, list[Measure]]:
@@ -193,11 +199,12 @@ def _show_values(study: Study, summary: Summary) -> None:
             bounds = " to ".join(
                 shown(end, measure) for end in value_interval(estimate, measure.is_rate)
             )
+            bounds *= estimate.error is not None
             if summary.range(measure.key):
                 counts, bounds = "", "depends on names"
             value += " " * (not value.endswith("*"))
             label = cut(f" {measure.short_label}", LABEL)
-            line(f"{label:<{LABEL}}{value:>7}{counts:>15}   {bounds}")
+            line(f"{label:<{LABEL}}{value:>7}{counts:>15}   {bounds}".rstrip())
     line()
 
 

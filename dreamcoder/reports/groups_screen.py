@@ -47,9 +47,10 @@ def show_groups(study: Study) -> None:
     marks = {cell[-1:] for row in rows for cell in row[1:]}
     if marks & {"+", "-", "?"}:
         titles = dict.fromkeys(s.reference_title(n) for s in study.subjects for n in s.comparisons)
-        theirs = "their sex's norms, or both" if len(titles) > 1 else next(iter(titles), "")
+        theirs = "the norms of their sex, or of both" if len(titles) > 1 else next(iter(titles), "")
         sure = "+ rises, - falls." if study.timeline else f"+ higher, - lower than {theirs}."
-        line(f"{sure} ? Differs, but chance or the model's error could explain it.", "dim", 2)
+        alike = "Figures per dream are tested at like report length."
+        line(f"{sure} ? Chance or the model's error could explain it. {alike}", "dim", 2)
     elif study.references or study.timeline:
         line("No group clearly changes." if study.timeline else "No group clearly differs.", "dim")
     if "*" in marks:
@@ -72,6 +73,8 @@ def _cell(study: Study, summary: Summary, measure: Measure) -> str:
         if not (trend := summary.trends.get(key)) or not (c := trend.result).has_effect:
             return f"{DASH} "
         return (times(c.ratio or 0) if c.h is None else signed(c.h)) + _mark([c])
+    if summary.reason(measure):
+        return f"{DASH} "
     results = [own.get(key) for own in summary.comparisons.values()]
     return value_of(summary, measure) + ("*" if key in summary.weak else _mark(results))
 

@@ -200,22 +200,22 @@ def _bar(
 @matplotlib.rc_context(STYLE)
 def distributions(study: Study) -> Figure:
     """The frequencies of each class that was coded, in two columns of panels."""
-    shown = list(enumerate(study.summaries))
+    sides = study.sides if len(study.sides) <= len(COLOURS) else study.summaries
     usable = {
-        key for _, s in shown for key, e in s.values.items() if e.denominator and key not in s.weak
+        key for s in sides for key, e in s.values.items() if e.denominator and key not in s.weak
     }
     classes = by_section(m for m in study.frequencies if m.key in usable and m.section != "emotion")
     columns: list[list[list[Measure]]] = [[], []]
     for own in classes.values():
         min(columns, key=_height).append(own)
-    height = 0.6 + max(map(_height, columns)) * (0.11 + 0.035 * len(shown))
+    height = 0.6 + max(map(_height, columns)) * (0.11 + 0.035 * len(sides))
     figure = Figure((7, height), layout="constrained")
     for half, column in zip(figure.subfigures(1, 2), columns, strict=True):
         ratios = [len(own) + 0.2 for own in column]
         panels = half.subplots(len(column), squeeze=False, height_ratios=ratios) if column else []
         for (axes,), measures in zip(panels, column, strict=True):
-            _shares(axes, measures, study.summaries)
-    legend(figure, study.summaries)
+            _shares(axes, measures, sides)
+    legend(figure, sides)
     return figure
 
 

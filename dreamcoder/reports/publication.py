@@ -22,7 +22,7 @@ _DOUBTS = {
 _UNFIT = "left out, as the model is not known to code them well"
 _RANGE = "a range, as it depends on names that no report explains"
 _CAUTION_MARKS = "abcdefghijklmnopqrstuvwxyz"
-_TESTS = ["h [95% CI]", "p", "p (Holm)", "p (BH)"]
+_TESTS = ["h [95% CI]", "p", "Holm", "BH"]
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,12 @@ class _Footnotes:
 
 def paper_tables(study: Study) -> Iterator[PaperTable]:
     """For each group: its indicators against each reference, its trend, and its classes."""
+    if together := len(study.summaries) > 1 and study.asked:
+        yield _by_group(study)
     for summary in study.subjects:
         references = list(summary.comparisons) or [""]
-        for reference in references:
-            yield _indicators(study, summary, reference)
+        if summary.group.members and (summary.reference or not (together and study.focus)):
+            yield from (_indicators(study, summary, reference) for reference in references)
         if summary.trends:
             yield _trends(study, summary)
         if not study.focus and summary.group.members:
@@ -101,6 +103,26 @@ def _indicators(study: Study, summary: Summary, reference: str) -> PaperTable:
     if weak := sorted({f"{w.what} ({w.score})" for own in needed for w in own}):
         table.notes.append(f"The model is not known to code these well: {', '.join(weak)}.")
     return table
+
+
+def _by_group(study: Study) -> PaperTable:
+    """A character's figures or a word's, with the groups one under the other."""
+    rows, notes = dict[str, list[list[str]]](), _Footnotes()
+    for measure in study.asked:
+        for summary in study.summaries:
+            if measure.key in summary.weak:
+                notes.leave_out(measure.label, _UNFIT)
+            elif measure.key in summary.values:
+                cells = _rows(summary, "", measure)[0][1:3]
+                rows.setdefault(measure.label, []).append([summary.group.title, *cells])
+                notes.add((measure.label, summary.group.title), summary.cautions(measure), None)
+    note = "Note. CI = confidence interval."
+    if any(summary.corrected for summary in study.summaries):
+        note += " Values and counts are estimates, corrected by reports coded by hand."
+    title = _subject(study) if study.focus else f"The share of dreams with {study.words}"
+    return PaperTable(
+        title, ["Group", "Value (count)", "95% CI"], rows, [note, *notes.lines()], notes.marks
+    )
 
 
 def _classes(study: Study, summary: Summary, reference: str) -> PaperTable:
@@ -133,7 +155,7 @@ def _trends(study: Study, summary: Summary) -> PaperTable:
     note = (
         "Note. Start and end are those of a straight line through the dreams, and h (for a rate, "
         f"the ratio) is that of the end against the start. CI = confidence interval, with {units} "
-        "as the units. Holm and BH (Benjamini and Hochberg) allow for the number of indicators."
+        "as the units. Holm and BH (Benjamini and Hochberg) are p, adjusted for the number of tests."
     )
     if any(trend.result.basis is Basis.LIKE_LENGTH for trend in summary.trends.values()):
         note += " Shares of dreams are adjusted for the reports' length."
@@ -217,7 +239,7 @@ def _general_note(summary: Summary, results: list[Comparison]) -> str:
         note += " h = Cohen's h"
         if any(result.ratio is not None for result in results):
             note += "; rates are compared by their ratio (\N{MULTIPLICATION SIGN})"
-        note += ". Holm and BH (Benjamini and Hochberg) allow for the number of tests."
+        note += ". Holm and BH (Benjamini and Hochberg) are p, adjusted for the number of tests."
     if any(result.basis is Basis.LIKE_LENGTH for result in results):
         note += " At like length = with both sides' reports weighted to the same length."
     if any(result.apart for result in results):

@@ -103,9 +103,9 @@ def trends(study: Study, summaries: Sequence[Summary]) -> Figure:
 
 
 def _asked(study: Study) -> list[Measure]:
-    """A character's figures, or else the share of reports that mention the words."""
-    own = study.indicators if study.focus else study.indicators[:1]
-    return [m for m in own if any(not (s.reason(m) or s.withheld(m.key)) for s in study.sides)]
+    return [
+        m for m in study.asked if any(not (s.reason(m) or s.withheld(m.key)) for s in study.sides)
+    ]
 
 
 def has_values(study: Study) -> bool:
@@ -142,6 +142,7 @@ def values(study: Study) -> Figure:
     whose = (
         f"The dreamer's dealings with {printable(study.focus.title)[:60]}. " if study.focus else ""
     )
+    whose += f"Words: {printable(str(study.words))[:80]}. " * bool(study.words)
     figure.supxlabel(f"{whose}Lines are 95% intervals.", size=7)
     return figure
 

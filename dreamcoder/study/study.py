@@ -55,8 +55,13 @@ class Study:
     def indicators(self) -> list[Measure]:
         """The eight from characters and emotions, or all where other categories were coded."""
         usual = INDICATORS if any(map(self._has, INDICATORS[len(CORE) :])) else CORE
-        share = [replace(MENTIONS, label=f"Dreams with {self.words}")] if self.words else []
+        share = [replace(MENTIONS, label=f"Dreams with {self.words.briefly}")] if self.words else []
         return share + (ONE_CHARACTER if self.focus else usual)
+
+    @property
+    def asked(self) -> list[Measure]:
+        """The figures of --character and --mentions."""
+        return self.indicators if self.focus else self.indicators[: bool(self.words)]
 
     @cached_property
     def rates(self) -> list[Measure]:

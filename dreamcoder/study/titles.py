@@ -21,22 +21,20 @@ def give_titles(
     # A condition can name those whom it leaves out.
     where = [c for text in choice.where if (c := Condition.read(text, "--where")).sign != "!="]
     series = {corpus.rows[i].dream.series for g in (*groups, *others) for i in g.pool or g.members}
+    own = [f"reports with {words.briefly}"] if words and len(groups) == 1 else []
     for group in groups:
-        parts = _described(corpus, group, where) + [f"reports with {words}"] * bool(words)
+        parts = _described(corpus, group, where) + own
         # Where all are of one series, its name tells nothing apart.
         goes_unsaid = parts and others and series == {group.name}
         group.title = ", ".join([group.name] * (not goes_unsaid) + parts)
     for other in others:
         if other.name == REST:
-            other.title = f"reports without {words}" if words else REST
+            other.title = "the other reports" if words else REST
         elif other.name.casefold() in map(str.casefold, series):
             other.title = other.name
         else:
             condition = Condition.read(other.name, "--against")
             other.title = ", ".join(_described(corpus, other, [condition])) or other.name
-    if words and len(groups) > 1:
-        for group in groups:
-            group.title = group.title.removesuffix(f", reports with {words}")
     _label([*groups, *others], choice.label)
 
 

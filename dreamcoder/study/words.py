@@ -11,6 +11,8 @@ from dreamcoder.study.grouping import Group
 from dreamcoder.text.dialogue import telling
 from dreamcoder.text.letters import blank_markup
 
+_BRIEF = 20
+
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold().replace("\u2019", "'")
@@ -33,6 +35,10 @@ class Words:
     def __str__(self) -> str:
         *first, last = (f"'{word}'" for word in self.words)
         return f"{listing(first, 30)} or {last}" if first else last
+
+    @property
+    def briefly(self) -> str:
+        return str(self) if len(str(self)) <= _BRIEF else "the words"
 
     def are_in(self, text: str) -> bool:
         """An interviewer's words don't count."""

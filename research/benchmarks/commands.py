@@ -6,21 +6,44 @@ Run it on an idle Linux machine. The tables for `stats` are random, from a fixed
 import csv
 import random
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from timing import measure
 
+from dreamcoder.records import Code
+from dreamcoder.scheme.categories import EVENTS
+
 SAMPLES = Path(__file__).parents[2] / "sample_dreams"
 
 
-def write_coded(path: Path, dreams: int, series: int) -> None:
+#: How many codes of each event a dream has, about as in the norms.
+EVENTS_PER_DREAM = {
+    "activities": 5,
+    "objects": 5,
+    "modifiers": 3,
+    "settings": 1.3,
+    "good_fortune": 0.1,
+}
+
+
+def events(rng: random.Random, cast: list[str]) -> Iterator[str]:
+    """A cell for each of the other twelve categories."""
+    for name, category in EVENTS.items():
+        count = int(rng.random() * (2 * EVENTS_PER_DREAM.get(name, 0.6) + 1))
+        symbols = rng.choices(list(category.symbols), k=count)
+        sides = (rng.sample(["D", rng.choice(cast or ["Q"])], category.roles(s)) for s in symbols)
+        yield "; ".join(Code(s, tuple(own)).written for s, own in zip(symbols, sides, strict=True))
+
+
+def write_coded(path: Path, dreams: int, series: int, every_category: bool = False) -> None:
     rng = random.Random(0)
     with (SAMPLES / "dreams.csv").open(encoding="utf-8") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         columns = "series id text characters emotions evidence confidence status coder scheme"
-        writer.writerow(columns.split())
+        writer.writerow([*columns.split(), *(EVENTS if every_category else ())])
         for number in range(dreams):
             cast = [
                 "".join(map(rng.choice, ("11123", "MFJI", "KKKSSUOFMBTRP", "AAAATC")))
@@ -34,7 +57,8 @@ def write_coded(path: Path, dreams: int, series: int) -> None:
             evidence = "; ".join(map("{}: {}".format, cast + felt, names))
             text = " ".join([*rng.sample(texts, 2), *names])
             codes = "; ".join(cast), "; ".join(felt), evidence, round(rng.random(), 3)
-            writer.writerow([f"s{number % series}", number, text, *codes, "ok", "model", "full"])
+            row = [f"s{number % series}", number, text, *codes, "ok", "model", "full"]
+            writer.writerow([*row, *(events(rng, cast) if every_category else ())])
 
 
 def main() -> None:
@@ -45,6 +69,14 @@ def main() -> None:
         for dreams, series in (12_500, 50), (25_000, 50), (50_000, 50), (50_000, 1), (50_000, 1000):
             write_coded(path, dreams, series)
             measure(f"stats, {dreams:,} dreams in {series:,} series", "stats", path)
+        for series in 1, 1000:
+            write_coded(path, 50_000, series, every_category=True)
+            label = f"stats, 50,000 dreams in {series:,} series, 14 categories"
+            measure(label, "stats", path)
+            measure(f"{label}, as CSV", "stats", path, "--format", "csv")
+        write_coded(path, 50_000, 1, every_category=True)
+        asked = "--character", "1FMA", "--mentions", "the,a", "--trend"
+        measure(f"stats, the same in 1 series, {' '.join(asked)}", "stats", path, *asked)
 
 
 if __name__ == "__main__":
