@@ -20,7 +20,7 @@ from dreamcoder.files.formats.excel_writer import Sheet
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.output import check_output
-from dreamcoder.files.private_columns import hidden_columns
+from dreamcoder.files.private_columns import LISTED, hidden_columns
 from dreamcoder.files.reading import Sources, check_options, distinct, files_among, read_coded
 from dreamcoder.files.updating import Original, check_coded_output
 from dreamcoder.files.writing import is_workbook
@@ -82,6 +82,13 @@ def run_stats(sources: Sources, options: StatsOptions) -> Result:
     rows = _read_once(sources, reading)
     if options.lists and not options.plot:
         choice = replace(choice, norms="none", sex_column=None, against=None)
+    unmarked = not (options.cast or any(LISTED in row.dream.columns for row in rows))
+    if choice.stated and unmarked and (earlier := About.carried(files_among(sources)).cast_list):
+        # The table doesn't say which names that list set, so the reports must not override any.
+        log.info(
+            f"Names count as {earlier} coded them. Give it to --cast to add what the reports state."
+        )
+        choice = replace(choice, stated=False)
     cast = read_cast(options.cast) if options.cast else {}
     study = analyse(
         apply_cast(rows, cast) if options.cast else rows,

@@ -155,7 +155,8 @@ def _trends(study: Study, summary: Summary) -> PaperTable:
     note = (
         "Note. Start and end are those of a straight line through the dreams, and h (for a rate, "
         f"the ratio) is that of the end against the start. CI = confidence interval, with {units} "
-        "as the units. Holm and BH (Benjamini and Hochberg) are p, adjusted for the number of tests."
+        "as the units. Holm and BH (Benjamini and Hochberg) are p, adjusted for the number of "
+        "tests."
     )
     if any(trend.result.basis is Basis.LIKE_LENGTH for trend in summary.trends.values()):
         note += " Shares of dreams are adjusted for the reports' length."

@@ -14,17 +14,22 @@ from dreamcoder.statistics.counts import Counts
 from dreamcoder.statistics.measures import Measure
 
 #: The most cells that are worked on at once, which bounds the memory.
-_CELLS = 500_000
+_CELLS = 250_000
+_NONE = np.zeros(0)
 
 
 @dataclass(frozen=True)
 class Observed:
-    """A group's dreams. `owners` numbers each one's unit from 0: its dreamer, or else itself."""
+    """A group's dreams. `owners` numbers each one's unit from 0: its dreamer, or else itself.
+
+    Only the pulls of a group that is `pairable` are kept, since they take much memory.
+    """
 
     counts: Counts
     owners: Indices
     words: Floats
     sampled: Sampled | None = None
+    pairable: bool = True
 
     def mapped(self, change: Callable[[Counts, Indices], Counts]) -> "Observed":
         """`change` gets the counts of some rows and their indices: all rows, then the audit's."""
@@ -41,12 +46,11 @@ class Observed:
 
 def figures(dreams: Observed, measures: Sequence[Measure]) -> dict[str, Estimate]:
     """`dreams` has a column for each of `measures`."""
-    is_rate, step = (
-        [measure.is_rate for measure in measures],
-        _CELLS // (len(dreams.owners) + 1) + 1,
-    )
-    parts = (slice(start, start + step) for start in range(0, len(measures), step))
-    found = [own for part in parts for own in estimates(dreams.columns(part), is_rate[part])]
+    is_rate, found = [measure.is_rate for measure in measures], list[Estimate]()
+    step = _CELLS // (len(dreams.owners) + 1) + 1
+    for part in (slice(start, start + step) for start in range(0, len(measures), step)):
+        some = estimates(dreams.columns(part), is_rate[part])
+        found += some if dreams.pairable else [replace(own, pulls=_NONE) for own in some]
     found = coherent(measures, found)
     return {measure.key: estimate for measure, estimate in zip(measures, found, strict=True)}
 

@@ -162,7 +162,7 @@ class Summariser:
         if len(names) < 2:
             names, owners = names[:0], np.arange(len(members))
         words = np.array([self.corpus.words[index] for index in members], np.float64)
-        dreams = Observed(counts, owners, words, self._sampled(members, scheme))
+        dreams = Observed(counts, owners, words, self._sampled(members, scheme), bool(len(names)))
         anywhere = counts.anywhere()
         coded = [measure for measure in measures if anywhere[PLACE[measure.key]]]
         values = figures(dreams.of(coded), coded)
