@@ -25,6 +25,7 @@ def review(file: Annotated[Path, paths("FILE", _FILE)], options: ReviewOptions) 
     from dreamcoder.api.review import reviewing
     from dreamcoder.review.server import Server
 
+    gc.set_threshold(5_000_000)  # Reading makes millions of objects that all last.
     with Server(options.port or 0) as server, reviewing(file, options) as opened:
         # Closing the terminal ends it in order too.
         for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
@@ -32,6 +33,7 @@ def review(file: Annotated[Path, paths("FILE", _FILE)], options: ReviewOptions) 
         # The page must answer at once, even while a large table is being written.
         sys.setswitchinterval(0.001)
         gc.freeze()
+        gc.set_threshold(50_000)
         print(server.address, flush=True)
         log.info("Work at that address. Each change is saved as you go. Ctrl-C here stops it.")
         if not options.no_browser:

@@ -2,7 +2,7 @@
 
 Run it on an idle Linux machine with Chromium. The table is random, from a fixed seed: 13,000
 reports of about 100 words with 20 codes each, in a workbook. A time runs from the key to the
-changed page, and includes the flush to disk. The CPU time is the server's.
+changed page, and includes the flush to disk.
 """
 
 import csv
@@ -29,13 +29,18 @@ from dreamcoder.scheme.categories import CATEGORIES
 SAMPLES = Path(__file__).parents[2] / "sample_dreams"
 CODES = {"characters": 3, "emotions": 1, "aggression": 1, "friendliness": 1, "settings": 1}
 CODES |= {"body_parts": 1, "activities": 5, "objects": 5, "modifiers": 2}
+REPEATS = 30
 FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync""".split()
 PRESS = """async (keys) => {
     const started = performance.now();
-    for (const key of keys)
+    for (const key of keys) {
         document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
-    while (document.body.ariaBusy === "true") await new Promise((next) => setTimeout(next));
+        if (document.body.ariaBusy === "true")
+            await new Promise((done) => new MutationObserver((_, observer) => {
+                if (document.body.ariaBusy === "false") done(observer.disconnect());
+            }).observe(document.body, {attributes: true}));
+    }
     document.body.offsetHeight;
     return (performance.now() - started) / 1000;
 }"""
@@ -64,12 +69,26 @@ def write_table(path: Path, reports: int) -> None:
     save_coded(path, [*map(row, range(reports))], About())
 
 
-def time_keys(label: str, page: Page, keys: list[str], cpu: Callable[[], float]) -> None:
-    before = cpu()
-    seconds = [page.evaluate(PRESS, keys) for _ in range(40)]
-    used = (cpu() - before) / len(seconds)
+def time_keys(label: str, page: Page, key: str, cpu: Callable[[], float]) -> None:
+    """The key `a` is an edit: the last of a character's code."""
+    meter = page.context.new_cdp_session(page)
+    meter.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def clocks() -> tuple[float, float]:
+        metrics = meter.send("Performance.getMetrics")["metrics"]
+        return cpu(), next(m["value"] for m in metrics if m["name"] == "TaskDuration")
+
+    seconds, server, browser = [], 0.0, 0.0
+    for _ in range(REPEATS):
+        page.evaluate(PRESS, ["]", "ArrowRight", *"1mk"] if key == "a" else [])
+        before = clocks()
+        seconds.append(page.evaluate(PRESS, [key]))
+        now = clocks()
+        server, browser = server + now[0] - before[0], browser + now[1] - before[1]
     times = f"median {statistics.median(seconds):.3f} s, longest {max(seconds):.3f} s"
-    print(f"{label:<32}{times}, CPU {used:.3f} s", flush=True)
+    used = f"CPU {server / REPEATS:.3f} s in the server, {browser / REPEATS:.3f} s in the page"
+    print(f"{label:<28}{times}; {used}", flush=True)
+    meter.detach()
 
 
 def time_page(page: Page, path: Path) -> None:
@@ -85,14 +104,14 @@ def time_page(page: Page, path: Path) -> None:
             assert server.stdout
             page.goto(server.stdout.readline().decode().strip())
             page.wait_for_selector("#text .word")
-            print(f"{'opening':<32}{time.perf_counter() - started:.1f} s, CPU {cpu():.1f} s")
-            time_keys("the next report", page, ["]"], cpu)
-            time_keys("accepting, and the next", page, ["Enter"], cpu)
-            time_keys("a saved edit", page, ["ArrowRight", *"1mka"], cpu)
+            print(f"{'opening':<28}{time.perf_counter() - started:.1f} s, CPU {cpu():.1f} s")
+            time_keys("the next report", page, "]", cpu)
+            time_keys("accepting, and the next", page, "Enter", cpu)
+            time_keys("a saved edit", page, "a", cpu)
             idle = cpu()
             while cpu() < idle + 1:
                 time.sleep(0.2)
-            time_keys("the same, during a write", page, ["ArrowRight", *"1mka"], cpu)
+            time_keys("the same, during a write", page, "a", cpu)
         finally:
             server.send_signal(signal.SIGKILL)
 

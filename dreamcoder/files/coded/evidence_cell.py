@@ -50,25 +50,26 @@ def _label_pattern(category: Category) -> str:
     return rf"{_heading(category)}(?P<{category.name}>{who}{symbol}{to}(?: \(\d{{1,5}}\))?)"
 
 
+#: For a cell with `;` put before it, as a pattern that begins with a fixed sign is far faster.
 _LABELS = {
-    column: re.compile(rf"(?:^|;\s*)(?:{'|'.join(map(_label_pattern, held))}):\s*", re.IGNORECASE)
+    column: re.compile(rf";\s*(?:{'|'.join(map(_label_pattern, held))}):\s*", re.IGNORECASE)
     for column, held in HOLDS.items()
 }
 
 
 def remarks_in(column: str, cell: str) -> str:
     """What stands before the first label: a lab's own words."""
-    first = _LABELS[column].search(cell := cell.strip())
-    return cell[: first.start()] if first else cell
+    first = _LABELS[column].search(cell := ";" + cell.strip())
+    return cell[1 : first.start() if first else None]
 
 
 def unmarked(written: str) -> str:
-    return _MARK.sub("", written)
+    return _MARK.sub("", written) if "#" in written or "(" in written else written
 
 
 def read_evidence(column: str, cell: str, *, marks: bool = False) -> dict[str, list[Item]]:
     """The items of each category that has any. Erased evidence is a label with no words."""
-    cell = cell.strip()
+    cell = ";" + cell.strip()
     labels = list(_LABELS[column].finditer(cell))
     ends = [found.start() for found in labels[1:]] + [len(cell)]
     items: dict[str, list[Item]] = {}
@@ -90,6 +91,8 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
     if not items:
         return tuple(codes)
     labels = [label(category, code) for code in codes]
+    if labels == [written for written, words in items if words] and len(items) == len(codes):
+        return tuple([Code(c.symbol, c.parties, i[1]) for c, i in zip(codes, items, strict=True)])
     return tuple(
         Code(
             code.symbol,

@@ -127,7 +127,9 @@ def _categories(cells: Cells, evidence: Evidence) -> Codes:
         if (listed and cell is None) or _says(cell) == NOT_CODED:
             continue
         try:
-            if isinstance(cell, list) and all(isinstance(item, dict) for item in cell):
+            if cell is None:
+                found[name] = ()
+            elif isinstance(cell, list) and all(isinstance(item, dict) for item in cell):
                 cast = found.get(CHARACTERS.name, ())
                 codes = [from_object(category, item, cast, searched=searched) for item in cell]
                 found[name] = tuple(_erased(c, (label(category, c), "") in items) for c in codes)

@@ -111,7 +111,10 @@ def _tidied(row: CodedDream, fates: dict[str, Fate]) -> CodedDream:
         moved = start is not None and not row.dream.text.startswith(words, start)
         return replace(code, start=None) if moved else code
 
-    return replace(row, coding=row.coding.mapped(tidied)) if row.coding and fates else row
+    if not (row.coding and fates):
+        return row
+    sound = erased.isdisjoint(fates.values()) and all(c.start is None for c in row.coding.items)
+    return row if sound else replace(row, coding=row.coding.mapped(tidied))
 
 
 def _unfounded(coded: Sequence[CodedDream]) -> set[int]:

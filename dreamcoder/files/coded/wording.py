@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from itertools import pairwise
 
@@ -16,7 +16,7 @@ _LONG_WORD = 7
 _MANY_PHRASES = 5
 
 
-class Fate(Enum):
+class Fate(IntEnum):
     FOUND = auto()
     MENDED = auto()
     NAME = auto()

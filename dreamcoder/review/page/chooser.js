@@ -33,7 +33,7 @@ export class Chooser {
     this.text.deselect();
     this.text.point(null);
     $("chooser").hidden = true;
-    $("codes").hidden = false;
+    $("codes").hidden = $("accept").disabled = false;
     this.on.close();
   }
 
@@ -206,7 +206,7 @@ export class Chooser {
       !this.rewording && el("div.explanation", { id: "explanation" }),
     );
     $("chooser").hidden = false;
-    $("codes").hidden = true;
+    $("codes").hidden = $("accept").disabled = true;
     $("chooser").focus({ preventScroll: true });
     if (!this.rewording) this.#explain(this.options[this.highlight]);
     ($("chooser").querySelector(".highlighted") ?? top).scrollIntoView({ block: "nearest" });

@@ -20,6 +20,7 @@ const HUES = [250, 90, 25, 150, 340, 55, 125, 175, 5, 300, 205, 275, 70, 320];
 /** Gives an element the colour of its category's place in the scheme. */
 export function tinted(element, category) {
   element.style.setProperty("--hue", HUES[category.place % HUES.length]);
+  element.classList.add("tinted");
   return element;
 }
 

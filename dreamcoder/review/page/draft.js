@@ -88,21 +88,15 @@ export class Draft {
     return this.parts.slice(0, index).join("");
   }
 
-  /** Whether anything can follow the parts before this place. */
+  /** Whether this place is asked for: not once a symbol has ended early, as an animal's does. */
   #isOpen(index) {
-    const prefix = this.#prefix(index);
-    const whole = (i) => this.#prefix(i) in this.category.roles && !this.#completions(this.category, this.#prefix(i))[1];
-    const ended = this.category.places.some((_, i) => i && i <= index && whole(i));
-    return !ended && (!(prefix in this.category.roles) || this.#completions(this.category, prefix).length > 1);
-  }
-
-  #completions(category, prefix) {
-    return Object.keys(category.roles).filter((symbol) => symbol.startsWith(prefix));
+    const ends = (prefix) => prefix in this.category.roles && completions(this.category, prefix).length === 1;
+    return !this.parts.slice(0, index).some((_, last) => ends(this.#prefix(last + 1)));
   }
 
   #symbols(category, index) {
     return category.places[index].choices.map((choice) => {
-      const all = this.#completions(category, this.#prefix(index) + choice.symbol);
+      const all = completions(category, this.#prefix(index) + choice.symbol);
       const barred = all.every((s) => s in category.impossible) && (category.impossible[all[0]] ?? "not here");
       const label = choice.words || NOBODY;
       return { ...choice, key: choice.symbol || ".", part: choice.symbol, label, barred };
@@ -129,3 +123,13 @@ export class Draft {
 /** A party who is not among the dream's characters. */
 export const absent = (symbol) => ({ label: symbol, member: [symbol, null] });
 const same = (one, other) => one[0] === other[0] && one[1] === other[1];
+
+/** The category's symbols that begin so. */
+function completions(category, prefix) {
+  category.begun ??= new Map();
+  if (!category.begun.has(prefix)) {
+    const wider = prefix ? completions(category, prefix.slice(0, -1)) : Object.keys(category.roles);
+    category.begun.set(prefix, wider.filter((symbol) => symbol.startsWith(prefix)));
+  }
+  return category.begun.get(prefix);
+}

@@ -21,6 +21,7 @@ export class List {
   lines = new Map();
   shown = [];
   #found = null;
+  #drawn = new Map();
 
   constructor(onOpen) {
     this.onOpen = onOpen;
@@ -68,9 +69,14 @@ export class List {
 
   /** Notes the report in hand, and its stage. */
   take(line) {
-    this.current = line.key;
-    Object.assign(this.lines.get(line.key), line);
-    this.draw();
+    const [known, last] = [this.lines.get(line.key), this.current];
+    if (last === line.key && known.stage === line.stage) return;
+    this.current = Object.assign(known, line).key;
+    const at = this.shown.indexOf(line.key);
+    const near = [at - 1, at, at + 1].every((index) => !this.shown[index] || this.#drawn.has(this.shown[index]));
+    if (at < 0 || !near) return this.draw();
+    for (const key of new Set([last, line.key])) this.#drawn.get(key)?.replaceWith(this.#line(this.lines.get(key), key === line.key));
+    this.#showPlace(line.key);
   }
 
   neighbour(by) {
@@ -84,12 +90,15 @@ export class List {
   }
 
   get left() {
-    return [...this.lines.values()].filter(isLeft).length;
+    let left = 0;
+    for (const line of this.lines.values()) left += isLeft(line);
+    return left;
   }
 
   draw(centre = this.current) {
     const at = Math.max(this.shown.indexOf(centre), 0);
     const [first, end] = [Math.max(at - AROUND, 0), at + AROUND];
+    this.#drawn.clear();
     const more = (words, index) => el("li", {}, el("button.more", { onclick: () => this.draw(this.shown[index]) }, words));
     fill(
       $("lines"),
@@ -97,7 +106,11 @@ export class List {
       this.shown.slice(first, end).map((key) => this.#line(this.lines.get(key), key === this.shown[at])),
       end < this.shown.length && more(`${count(this.shown.length - end, "report")} below`, end),
     );
-    $("lines").querySelector(".centre")?.scrollIntoView({ block: "nearest" });
+    this.#showPlace(this.shown[at]);
+  }
+
+  #showPlace(key) {
+    requestAnimationFrame(() => this.#drawn.get(key)?.scrollIntoView({ block: "nearest" }));
     const [all, left] = [this.lines.size, this.left];
     $("found").textContent = this.shown.length < all ? `${this.shown.length.toLocaleString("en")} of ${count(all, "report")}` : "";
     $("progress").textContent = `${left.toLocaleString("en")} of ${all.toLocaleString("en")} left`;
@@ -112,6 +125,6 @@ export class List {
       el("span.sign", { title: words, ariaLabel: words, role: "img" }, sign),
       el("span", {}, el("b", {}, this.name(key)), el("small", {}, opening)),
     );
-    return el(isCentre ? "li.centre" : "li", {}, button);
+    return this.#drawn.set(key, el("li", {}, button)).get(key);
   }
 }
