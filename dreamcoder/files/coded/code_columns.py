@@ -158,7 +158,8 @@ def _in_notation(table: Table, name: str, category: Category) -> bool | None:
         return True
     typed = {cell_text(cell).strip().lower() for cell in cells} - columns.MISSING - {""}
     signs = []
-    for cell in typed - {NOT_CODED}:
+    # A thousand cells from all over the column tell as much as all would.
+    for cell in sorted(typed - {NOT_CODED})[:: len(typed) // 1000 + 1]:
         try:
             signs += [True] if read_codes(category, cell) else []
         except NotationError:
