@@ -281,7 +281,7 @@ document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
   if (target.matches("input, select")) {
     if (key === "Enter" && target === $("search")) work(() => list.search().then(() => open(list.shown[0])));
-    if (key === "Escape" && !target.value) COMMANDS.Escape();
+    if (key === "Escape" && !(target === $("search") && target.value)) COMMANDS.Escape();
     return;
   }
   const typesASign = event.getModifierState("AltGraph") || (event.altKey && /^[^\w\s]$/.test(key));
