@@ -17,7 +17,7 @@ def save_rows(path: Path, study: Study, table: Sheet | None, *, as_json: bool) -
     """The study's statistics, or another `table` of it."""
     header, rows = (table.header, table.rows) if table else tables.statistics(study)
     if is_sav(path):
-        write_sav(path, described(header), rows)
+        write_sav(path, described(header), list(rows))
         return
     if not as_json:
         save_table(path, header, rows, table.hidden if table else ())

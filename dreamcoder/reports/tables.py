@@ -1,7 +1,7 @@
 """A study as plain tables: the statistics, the counts for each dream or dreamer, the names."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from operator import attrgetter
 
@@ -29,7 +29,9 @@ _DREAMS = Measure("count:dreams", "Dreams", {}, {}, ())
 _PART, _WHOLE = 0, 1
 
 
-def statistics(study: Study, *, only_coded: bool = False) -> tuple[list[str], Rows]:
+def statistics(
+    study: Study, *, only_coded: bool = False
+) -> tuple[list[str], Iterator[list[object]]]:
     """A row for each group and measure. References and the trend are further columns.
 
     `only_coded` leaves out the classes of the categories that no dream was coded for.
@@ -49,7 +51,7 @@ def statistics(study: Study, *, only_coded: bool = False) -> tuple[list[str], Ro
     classes = study.frequencies if only_coded or study.focus else FREQUENCIES
     measures = *study.indicators, _DREAMS, WORDS, *study.rates, *classes
     records = (_record(study, summary, m) for summary in study.summaries for m in measures)
-    return columns, [list(map(record.get, columns)) for record in records]
+    return columns, (list(map(record.get, columns)) for record in records)
 
 
 def _record(study: Study, summary: Summary, measure: Measure) -> dict[str, object]:

@@ -220,4 +220,4 @@ def _summary(study: Study | None) -> Sheet:
         n: "0.000" for n in header if n.endswith((*tables.COMPARISON_FIELDS, "_start", "_end"))
     }
     widths = {"indicator": 26, "label": 26}
-    return Sheet("Summary", header, rows, _DERIVED, widths, formats, frozen_columns=2)
+    return Sheet("Summary", header, list(rows), _DERIVED, widths, formats, frozen_columns=2)

@@ -1,9 +1,10 @@
 """Comparing two samples: Cohen's h, the customary z, a clustered test, and its corrections."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ Indices = NDArray[np.intp]
 Parts = Sequence[tuple[Any, Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Correction:
     """How a value was corrected by `rows` of its `reports` that were also coded by hand.
 
@@ -37,7 +38,7 @@ class Correction:
     worth: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Estimate:
     """A ratio of two sums, with its standard error and the degrees of freedom of that.
 
@@ -96,7 +97,7 @@ class Finding(StrEnum):
     NOT_COMPARED = "not compared"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Comparison:
     """Shares have `h`, `z` and `p`; rates have `ratio`. `low` and `high` bound whichever it is.
 
@@ -192,8 +193,10 @@ def spread(value: Any, is_rate: Any) -> Any:
 
 def combined(parts: Parts) -> tuple[Any, Any]:
     """The sum of the variances, and Welch's degrees of freedom for it."""
-    total = sum(variance for variance, _ in parts)
-    return total, total**2 / sum(variance**2 / freedom for variance, freedom in parts)
+    total = doubt = 0.0
+    for variance, freedom in parts:
+        total, doubt = total + variance, doubt + variance**2 / freedom
+    return total, total**2 / doubt
 
 
 def score_interval(value: Any, parts: Parts, is_rate: Any) -> tuple[Any, Any]:
@@ -242,10 +245,12 @@ def value_interval(sample: Estimate, is_rate: bool) -> tuple[float, float] | tup
     return float(low), float(high)
 
 
-def _effect_variances(sample: Estimate, is_rate: bool) -> Iterator[Parts]:
+@lru_cache(maxsize=4096)  # The norms come again for every group.
+def _effect_variances(sample: Estimate, is_rate: bool) -> list[Parts]:
     """Each of `dispersions`, as variances of h or of a rate's log."""
     value, audit = sample.value or 0, sample.correction
     rarer = min(sample.numerator, sample.denominator - sample.numerator)
+    found: list[Parts] = []
     for parts in dispersions(sample, is_rate):
         scale = 1 / value if is_rate else 1
         if not is_rate and (rarer < FEW_CODES or (audit and audit.dispersion)):
@@ -253,7 +258,8 @@ def _effect_variances(sample: Estimate, is_rate: bool) -> Iterator[Parts]:
             variance, freedom = combined(parts)
             reach = max(abs(cohens_h(end, value)) for end in score_interval(value, parts, False))
             scale = max(float((reach / stdtrit(freedom, 0.975)) ** 2 / variance), 1)
-        yield [(dispersion * scale, freedom) for dispersion, freedom in parts]
+        found.append([(dispersion * scale, freedom) for dispersion, freedom in parts])
+    return found
 
 
 def _unpaired(ours: Parts, theirs: Parts) -> tuple[float, float]:
@@ -278,21 +284,23 @@ def compare(
     sample: Estimate, reference: Estimate, is_rate: bool = False, places: Indices | None = None
 ) -> Comparison:
     """For a paired test, `places` numbers the sample's dreamers and then the reference's."""
-    result, sides = Comparison(reference.value or 0), (sample, reference)
-    if sample.value is None or reference.value is None or (is_rate and not reference.value):
-        return result
-    result = replace(result, compared=sample.value, compared_with=reference.value)
+    ours, theirs, sides = sample.value, reference.value, (sample, reference)
+    if ours is None or theirs is None or (is_rate and not theirs):
+        return Comparison(theirs or 0)
+    h = ratio = z = customary = None
     if is_rate:
-        ratio = sample.value / reference.value
-        result, effect = replace(result, ratio=ratio), math.log(ratio) if ratio else 0
+        effect = math.log(ratio) if (ratio := ours / theirs) else 0
     else:
-        effect = cohens_h(sample.value, reference.value)
+        effect = h = cohens_h(ours, theirs)
         # The customary test takes codes to be independent.
         audits = sum(side.correction.dispersion for side in sides if side.correction)
         z = effect / math.sqrt(1 / sample.denominator + 1 / reference.denominator + audits)
-        result = replace(result, h=effect, z=z, p=math.erfc(abs(z) / math.sqrt(2)))
-    if sample.error is None or reference.error is None or (is_rate and not sample.value):
-        return result
+        customary = math.erfc(abs(z) / math.sqrt(2))
+    result = partial(
+        Comparison, theirs, h, ratio, z, customary, compared=ours, compared_with=theirs
+    )
+    if sample.error is None or reference.error is None or (is_rate and not ours):
+        return result()
     clustered, independent = zip(*(_effect_variances(s, is_rate) for s in sides), strict=True)
     tests = [
         _unpaired(*clustered) if places is None else _paired(sides, places, is_rate),
@@ -303,7 +311,7 @@ def compare(
     low = math.exp(low) if is_rate else max(low, -math.pi)
     high = math.exp(min(high, _LARGEST_LOG)) if is_rate else min(high, math.pi)
     p = max(2 * float(stdtr(freedom, -abs(effect) / variance**0.5)) for variance, freedom in tests)
-    return replace(result, low=low, high=high, p_resampled=p)
+    return result(low=low, high=high, p_resampled=p)
 
 
 def as_family(results: dict[str, Comparison]) -> dict[str, Comparison]:

@@ -166,7 +166,10 @@ class Summariser:
         anywhere = counts.anywhere()
         coded = [measure for measure in measures if anywhere[PLACE[measure.key]]]
         values = figures(dreams.of(coded), coded)
-        guessed = {k: own for k, own in self._guessed(members, counts).items() if k in values}
+        # Most measures have the same shares, which a thousand groups need hold only once each.
+        alike: dict[object, dict[str, float]] = {}
+        shares = self._guessed(members, counts).items()
+        guessed = {k: alike.setdefault((*own.items(),), own) for k, own in shares if k in values}
         summary = Summary(group, scheme, names.tolist(), dreams, values, guessed)
         reasons = {key: self.known.weaknesses(key, summary.shares(key)) for key in guessed}
         summary.weak = {key: why for key, why in reasons.items() if why}
