@@ -17,7 +17,9 @@ Format = Annotated[
     Literal["table", "csv", "json"],
     typer.Option("--format", metavar="table|csv|json", help="What to print."),
 ]
-Details = Annotated[bool, typer.Option("--details", help="Print every count, test and caution.")]
+Details = Annotated[
+    bool, typer.Option("--details", metavar="", help="Print every count, test and caution.")
+]
 _MOST_CAUTIONS = 3
 
 

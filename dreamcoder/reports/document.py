@@ -151,7 +151,7 @@ def _add_table(document: Any, table: PaperTable) -> None:
             look = paragraph.paragraph_format
             look.space_before, look.space_after = Pt(3 if bold else 0.5), Pt(1 if bold else 0.5)
             look.keep_with_next = bold
-            run = paragraph.add_run(_plain(text) or " ")  # An empty cell would be taller.
+            run = paragraph.add_run(_plain(text) or "\xa0")  # An empty cell would be taller.
             run.font.size, run.bold = size, bold
             if not index and marks:
                 font = paragraph.add_run(f" {marks}").font

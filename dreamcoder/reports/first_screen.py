@@ -211,19 +211,25 @@ def _show_values(study: Study, summary: Summary) -> None:
 def show_trends(study: Study, summary: Summary) -> list[Comparison]:
     results = {key: trend.result for key, trend in summary.trends.items()}
     line(f"Change {study.timeline and study.timeline.span(summary)}, along a straight line", "bold")
-    _row("", "start", "end", "h [95% interval]", "verdict")
-    for section, measures in _with_values(study, summary).items():
+    fitted = by_section(m for m in study.indicators if m.key in results)
+    if fitted:
+        _row("", "start", "end", "h [95% interval]", "verdict")
+    for section, measures in fitted.items():
         line(section, "underline")
-        for measure in sorted(measures, key=lambda m: _rank(results.get(m.key))):
-            label = f" {measure.short_label}"
-            if summary.range(measure.key):
+        for measure in sorted(measures, key=lambda m: _rank(results[m.key])):
+            label, c = f" {measure.short_label}", results[measure.key]
+            if c.basis is Basis.NAMES:
                 _row(label, "", "", "", "depends on names")
-            elif c := results.get(measure.key):
-                mark = "*" if c.basis is Basis.WEAK else "~" * (c.basis is Basis.LIKE_LENGTH)
-                ends = shown(c.compared_with, measure) + mark, shown(c.compared, measure)
-                _row(label, *ends, effect(c), change(c), "bold" * c.stands_out)
-            else:
-                _row(label, "", "", "", Finding.TOO_FEW)
+                continue
+            mark = "*" if c.basis is Basis.WEAK else "~" * (c.basis is Basis.LIKE_LENGTH)
+            ends = shown(c.compared_with, measure) + mark, shown(c.compared, measure)
+            _row(label, *ends, effect(c), change(c), "bold" * c.stands_out)
+    if rest := [
+        m.label for m in study.indicators if m.key not in results and not summary.reason(m)
+    ]:
+        line(
+            f"Too few dreams or codes for a line: {', '.join(rest) if fitted else 'all'}.", indent=2
+        )
     line()
     return list(results.values())
 
@@ -239,7 +245,8 @@ def _show_notes(study: Study, summary: Summary, results: list[Comparison]) -> No
     ways += ["without the dreams that are on both sides"] * any(c.apart for c in results)
     if ways:
         notes.append(f"~ As compared: {' and '.join(ways)}. --details has the plain value.")
-    if summary.weak:
+    seen = summary.trends if study.timeline and not summary.reference else summary.values
+    if not summary.weak.keys().isdisjoint(seen):
         notes.append(WEAK_NOTE)
     reasons = {c.basis for c in results} & {Basis.UNLIKE, Basis.ONE_SIDED, Basis.NO_LENGTH}
     notes += [f"Some are {reason}." for reason in sorted(reasons)]

@@ -48,6 +48,8 @@ SOURCES = {
     "Cite: the data": _WORKS["Domhoff & Schneider"],
     "Cite: merged codes, or a sequence-to-sequence model": _WORKS["Cortal"],
 }
+#: How the name of a language model's coder begins.
+_LANGUAGE_MODEL = "dreamcoder-llm "
 
 
 def methods(study: Study, cast: bool, agreement: Mapping[str, "Agreement"]) -> list[str]:
@@ -139,6 +141,8 @@ def _coding(study: Study, cast: bool) -> Iterator[str]:
     for coder, count in Counter(row.coder for row in by_model).items():
         model = study.known.models.get(coder)
         kind = f", {kinds()[model.kind].description}," if model and model.kind in kinds() else ""
+        if coder.startswith(_LANGUAGE_MODEL):
+            kind = ", a large language model that was prompted with the coding rules,"
         yield f"The model {coder or '(unnamed)'}{kind} coded {plural(count, 'report')}."
         if model:
             yield from _scores(model, coded, merged=len(merged) == len(study.sides))

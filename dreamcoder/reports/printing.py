@@ -42,7 +42,7 @@ def shown(value: float | None, measure: Measure, unit: str = "%") -> str:
         return DASH
     if measure.is_rate:
         return f"{value:.2f}" if value < 20 else f"{value:.0f}"
-    return f"{100 * value:.{int(0 < value < 0.0995 or 0.995 <= value < 1)}f}{unit}"
+    return f"{100 * value:.{int(0 < value < 0.0995 or 0.995 <= value < 0.9995)}f}{unit}"
 
 
 def value_of(summary: Summary, measure: Measure) -> str:

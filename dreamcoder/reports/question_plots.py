@@ -1,5 +1,6 @@
 """The figures for a trend, a character and a word, and which figures --plot saves."""
 
+import datetime as dt
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -68,6 +69,7 @@ def trends(study: Study, summaries: Sequence[Summary]) -> Figure:
     """A panel for each indicator that was tested: its line, the band, and the dreams in bins."""
     ordered = (measure for own in by_section(study.indicators).values() for measure in own)
     measures = [m for m in ordered if any(_tested(summary, m) for summary in summaries)]
+    dated = bool(study.timeline and study.timeline.dated)
     across = 4 if len(measures) > 9 else 3
     figure, panels = _panels(
         len(measures), across, 2.2 if len(measures) <= 3 else 1.05 + 0.5 * (across < 4)
@@ -90,16 +92,27 @@ def trends(study: Study, summaries: Sequence[Summary]) -> Figure:
         axes.set_title(title, size=7.5, weight="bold" if stands_out else "normal", loc="left")
         axes.set_ylim(0, None if measure.is_rate else min(axes.get_ylim()[1], 1))
         axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axes.ticklabel_format(axis="x", useOffset=False)
+        _time_scale(axes, dated)
         if not measure.is_rate:
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.tick_params(labelsize=6.5)
-    scale = "Year" if study.timeline and study.timeline.dated else "Place in the series"
+    scale = "Date" if dated else "Place in the series"
     note = "The fitted line with its 95% band; a strong one is a finding. Dots: runs of dreams."
     figure.supxlabel(f"{scale}. {note}", size=7)
     plots.legend(figure, summaries)
     return figure
+
+
+def _time_scale(axes: Axes, dated: bool) -> None:
+    """Whole years or places, or months or days where a series is shorter."""
+    first, last = axes.get_xlim()
+    if not dated or last - first > 2:
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=True))
+        axes.xaxis.set_major_formatter("{x:.0f}")
+        return
+    ticks = [first + (last - first) * part for part in (0.2, 0.8)]
+    days = (dt.date(int(t), 1, 1) + dt.timedelta(t % 1 * 365) for t in ticks)
+    axes.set_xticks(ticks, [f"{day:%Y-%m}" if last - first > 0.5 else f"{day}" for day in days])
 
 
 def _asked(study: Study) -> list[Measure]:

@@ -27,6 +27,8 @@ def give_titles(
         # Where all are of one series, its name tells nothing apart.
         goes_unsaid = parts and others and series == {group.name}
         group.title = ", ".join([group.name] * (not goes_unsaid) + parts)
+        if len(groups) == 1 and list(group.keys) == ["scheme"]:  # The way to pool all series.
+            group.title = ", ".join(parts) or "all dreams"
     for other in others:
         if other.name == REST:
             other.title = "the other reports" if words else REST
