@@ -96,6 +96,6 @@ def test_a_group_is_not_compared_with_its_own_dreams(run):
 def test_the_p_to_report_is_shown_before_the_customary_one(run):
     write_csv("t.csv", [HEADER, *dreams("a", 30, 50, 200)])
     header = next(
-        line for line in run("stats", "t.csv", "--details").out.splitlines() if "ref." in line
+        line for line in run("stats", "t.csv", "--details").out.splitlines() if "Holm" in line
     )
     assert header.index(" p ") < header.index("customary")

@@ -259,6 +259,17 @@ def test_a_screen_has_80_columns_and_three_cautions(run, options):
     assert result.err.count("Warning:") <= 3
 
 
+def test_the_details_have_80_columns_and_the_csvs_tests(run):
+    options = "--series", "emma", "--norms", "female"
+    lines = run("stats", CODES, *options, "--details").out.splitlines()
+    row = table(run, *options, file=CODES).row("family")
+    values, tests = (line.split() for line in lines if line.startswith(" Family "))
+    assert values[1] == f"{row['numerator']}/{row['denominator']}"
+    expected = [round(float(row[f"female_p_{kind}"]), 3) for kind in ("resampled", "holm", "bh")]
+    assert list(map(float, tests[1:4])) == expected
+    assert max(map(len, lines)) <= 80
+
+
 def test_the_first_screen_has_each_category_and_the_csvs_figures(run):
     lines = run("stats", CODES, "--series", "emma").out.splitlines()
     figures = pd.read_csv(io.StringIO(table(run, "--series", "emma", file=CODES).out), index_col=1)

@@ -79,7 +79,7 @@ def _cell(study: Study, summary: Summary, measure: Measure) -> str:
     return value_of(summary, measure) + ("*" if key in summary.weak else _mark(results))
 
 
-def _print(rows: Sequence[Row]) -> None:
+def show_rows(rows: Sequence[Row]) -> None:
     """A row of one cell is a heading."""
     table = [row for row in rows if len(row) > 1]
     first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
@@ -125,7 +125,7 @@ def _as_columns(study: Study) -> list[Row]:
         if _width(rows := table(sides, names, own)) <= WIDTH:
             if names is numbers:
                 line(", ".join(map("\xa0".join, zip(numbers, titles, strict=True))))
-            _print(rows)
+            show_rows(rows)
             return rows[1:]
     return _as_rows(study)
 
@@ -139,7 +139,7 @@ def _as_rows(study: Study) -> list[Row]:
     room = WIDTH - _width(rows)
     for row, summary in zip(rows[1:], some, strict=True):
         row[0] = cut(summary.group.title, room)
-    _print(rows)
+    show_rows(rows)
     if more := len(study.summaries) - len(some):
         line(f"and {plural(more, 'more group')}")
     return [*rows[1:]]
