@@ -12,7 +12,7 @@ from dreamcoder.reports.terminal import figure, interval
 from dreamcoder.reports.workbook import NORMS_NOTE
 from dreamcoder.statistics.comparison import Basis, Comparison, value_interval
 from dreamcoder.statistics.estimation import rows_needed
-from dreamcoder.statistics.measures import Measure, by_section
+from dreamcoder.statistics.measures import WORDS, Measure, by_section
 from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 
@@ -51,7 +51,7 @@ def show_details(study: Study) -> None:
 def _sections(study: Study, summary: Summary, reference: str) -> Sections:
     """The indicators, and the other figures that were compared."""
     sections, results = by_section(study.indicators), summary.comparisons.get(reference, {})
-    for measure in *study.rates, *study.frequencies:
+    for measure in WORDS, *study.rates, *study.frequencies:
         if measure.key in results and not summary.reason(measure):
             title = "Per dream" if measure.is_rate else f"{class_title(measure)}, by class"
             sections.setdefault(title, []).append(measure)

@@ -210,7 +210,7 @@ def distributions(study: Study) -> Figure:
         min(columns, key=_height).append(own)
     height = 0.6 + max(map(_height, columns)) * (0.11 + 0.035 * len(sides))
     figure = Figure((7, height), layout="constrained")
-    for half, column in zip(figure.subfigures(1, 2), columns, strict=True):
+    for half, column in zip(figure.subfigures(1, 2, squeeze=False)[0], columns, strict=True):
         ratios = [len(own) + 0.2 for own in column]
         panels = half.subplots(len(column), squeeze=False, height_ratios=ratios) if column else []
         for (axes,), measures in zip(panels, column, strict=True):

@@ -27,7 +27,7 @@ class Counts:
 
     def anywhere(self) -> list[bool]:
         """For each measure, whether any dream was coded for it."""
-        return list(self.coded.any(axis=0).tolist())
+        return list(self.coded.max(axis=0, initial=False).tolist())
 
     def take(self, rows: Sequence[int]) -> "Counts":
         index = np.asarray(rows, dtype=np.intp)

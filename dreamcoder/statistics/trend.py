@@ -132,11 +132,12 @@ def trend(
 
     def errors(pulls: Floats, shares: Floats) -> list[tuple[float, float]]:
         """As the clusters show it, and as independent codes would have it. The less sure counts."""
-        sums, freedom = jackknife(
-            np.bincount(units, pulls) / shares.sum(), np.bincount(units, shares)
+        own, sizes = (
+            np.bincount(units, cells).astype(np.float64) for cells in (pulls / shares.sum(), shares)
         )
+        sums, freedom = jackknife(own, sizes)
         independent = (spread(value, is_rate) / shares.sum()) ** 0.5, max(whole - 2, 1)
-        return [(max(np.sqrt(sums @ sums), 1e-12), max(float(freedom), 1)), independent]
+        return [(max(float(sums @ sums) ** 0.5, 1e-12), max(float(freedom), 1)), independent]
 
     def margin(ways: list[tuple[float, float]]) -> float:
         return float(max(stdtrit(freedom, 0.975) * error for error, freedom in ways))

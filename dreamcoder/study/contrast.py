@@ -196,7 +196,7 @@ def _tested(
     places: Indices | None = None,
 ) -> dict[str, Comparison]:
     """The tests, their verdicts, and the corrections by family. The norms are no `side`."""
-    results = {}
+    results: dict[str, Comparison] = {}
     for family in families:
         found = {}
         for measure in family:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from dreamcoder.cast.applying import Cast, names_in
+from dreamcoder.cast.applying import Cast
 from dreamcoder.cast.cast_list import name_key
-from dreamcoder.cast.mentions import name_in
+from dreamcoder.cast.mentions import name_in, names_in
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import Code, Coding, Dream, Member
