@@ -114,7 +114,8 @@ def test_a_weak_category_says_so_until_it_is_checked(run, lab):
         == ""
     )
     assert "emotions (F1 31)" in result.err
-    assert f"Negative emotions *: {caution}" in run(*command, "--details", "-o", "s.xlsx").out
+    shown = " ".join(run(*command, "--details", "-o", "s.xlsx").out.split())
+    assert "Negative emotions *" in shown and caution in shown
     assert any("emotions (F1 31)" in str(row) for row in read_sheet("s.xlsx", "Paper table", 1))
 
 

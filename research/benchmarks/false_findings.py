@@ -127,7 +127,7 @@ def over_time(
     found = (
         trend(dreams, run, design, at_like_length=longer, corrected=audited) for run in range(BATCH)
     )
-    return [own.result.p_resampled if own else 1 for own in found]
+    return [1 if not own or (p := own.result.p_resampled) is None else p for own in found]
 
 
 TRENDS: dict[str, Callable[[World], list[float]]] = {
