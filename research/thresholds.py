@@ -2,9 +2,8 @@
 
     python research/thresholds.py GOLD SERIES MODEL
 
-MODEL must not have been trained on SERIES. A category's threshold is the one at which the model
-gives as many codes as the human coders. A class's bias goes half of the way to giving each choice
-as often as they do: the other half may be the habit of that one series.
+MODEL must not have been trained on SERIES. Thresholds and biases are moved, round by round, until
+the model gives each category and each choice about as often as the human coders do.
 """
 
 import math
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import expit, logit
 
 from dreamcoder.coders.coder import Setup
 from dreamcoder.coders.store.model_folder import ModelFolder
@@ -29,6 +29,8 @@ from dreamcoder.scheme.codes import NO_SETTING
 
 #: Added to both counts of a choice, so that a rare one gets little bias.
 PRIOR_COUNT = 10
+#: What a round keeps of each bias, so that one which changes little stays small.
+DECAY, ROUNDS = 0.93, 16
 FOR_REVIEW = 0.2
 
 
@@ -44,19 +46,18 @@ def choices(layout: Layout, codings: Sequence[Coding]) -> Counter[str]:
 
 
 def tune(layout: Layout, gold: Sequence[Coding], code: Callable[..., list[Coding]]) -> None:
-    human, names = choices(layout, gold), layout.categories
-    counts = {
-        step / 100: choices(layout, code(thresholds=dict.fromkeys(names, step / 100)))
-        for step in range(10, 70, 2)
-    }
-    thresholds = {n: min((abs(c[n] - human[n]), t) for t, c in counts.items())[1] for n in names}
+    human = choices(layout, gold)
+    thresholds = dict.fromkeys(layout.categories, 0.4)
     biases = dict.fromkeys((" ".join(o) for o in layout.outputs if o[1] != "length"), 0.0)
-    for _ in range(12):
+    for _ in range(ROUNDS):
         model = choices(layout, code(thresholds=thresholds, class_biases=biases))
-        for key in biases:
-            biases[key] += math.log((human[key] + PRIOR_COUNT) / (model[key] + PRIOR_COUNT))
-            biases[key] *= 0.9
-    biases = {key: round(bias / 2, 1) for key, bias in biases.items() if abs(bias) >= 0.4}
+        lack = {k: math.log((human[k] + PRIOR_COUNT) / (model[k] + PRIOR_COUNT)) for k in human}
+        for name, value in thresholds.items():
+            thresholds[name] = round(float(expit(logit(value) - 2 * lack[name])), 3)
+        for key, value in biases.items():
+            biases[key] = DECAY * (value + lack.get(key, 0) - lack[key.split()[0]] * (key in lack))
+    thresholds = {name: round(value, 2) for name, value in thresholds.items()}
+    biases = {key: round(bias, 1) for key, bias in biases.items() if abs(bias) >= 0.15}
     ratings = [c.confidence or 0 for c in code(thresholds=thresholds, class_biases=biases)]
     print(f"review_below = {np.quantile(ratings, FOR_REVIEW):.3f}")
     for title, table in ("thresholds", thresholds), ("class_biases", biases):

@@ -76,6 +76,16 @@ class Layout:
             found[name] = symbols, marked
         return found
 
+    @cached_property
+    def subclasses(self) -> dict[str, NDArray[np.float32]]:
+        """For each of a category's symbols, a row that marks its subclass. Characters have one."""
+        found = {}
+        for name, (symbols, _) in self.symbols.items():
+            length = 0 if name == CHARACTERS.name else 1 if CATEGORIES[name].parties == 2 else None
+            keys = [symbol[:length] for symbol in symbols]
+            found[name] = np.equal.outer(keys, sorted(set(keys))).astype(np.float32)
+        return found
+
 
 def ends_at_anchor(category: str) -> bool:
     """Evidence ends at the anchor in "my old friend", and begins there in "chased me"."""
