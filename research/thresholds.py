@@ -1,40 +1,41 @@
-"""Finds a tagger's settings for coding, and prints them for its recipe.
+"""Sets a tagger's thresholds and biases in its manifest, and prints them for its recipe.
 
     python research/thresholds.py GOLD SERIES MODEL
 
-MODEL must not have been trained on SERIES. Thresholds and biases are moved, round by round, until
-the model gives each category and each choice about as often as the human coders do.
+They are moved, round by round, until the model gives each category and each choice in SERIES about
+as often as the human coders do. A rare choice's count is mostly chance, so for such a choice the
+aim is nearer to the count that the model's own probabilities expect.
 """
 
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
 from dreamcoder.coders.coder import Setup
+from dreamcoder.coders.store.manifest import Manifest
 from dreamcoder.coders.store.model_folder import ModelFolder
-from dreamcoder.coders.tagger.coder import TaggerCoder
+from dreamcoder.coders.tagger.coder import Marked, TaggerCoder
 from dreamcoder.coders.tagger.decoding import Decoder
-from dreamcoder.coders.tagger.layout import Layout
+from dreamcoder.coders.tagger.layout import LENGTH, Layout
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
-from dreamcoder.records import Coding
+from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme.codes import NO_SETTING
 
-#: Added to both counts of a choice, so that a rare one gets little bias.
-PRIOR_COUNT = 10
+#: The count at which the coders' and the model's word weigh the same.
+RARE = 20
 #: What a round keeps of each bias, so that one which changes little stays small.
-DECAY, ROUNDS = 0.93, 16
+DECAY, ROUNDS = 0.93, 14
 FOR_REVIEW = 0.2
 
 
-def choices(layout: Layout, codings: Sequence[Coding]) -> Counter[str]:
+def counts(layout: Layout, codings: Sequence[Coding]) -> Counter[str]:
     """How often each category occurs, and each choice of its classes."""
     found: Counter[str] = Counter()
     for name in layout.categories:
@@ -45,37 +46,60 @@ def choices(layout: Layout, codings: Sequence[Coding]) -> Counter[str]:
     return found
 
 
-def tune(layout: Layout, gold: Sequence[Coding], code: Callable[..., list[Coding]]) -> None:
-    human = choices(layout, gold)
-    thresholds = dict.fromkeys(layout.categories, 0.4)
-    biases = dict.fromkeys((" ".join(o) for o in layout.outputs if o[1] != "length"), 0.0)
+def aims(layout: Layout, human: Counter[str], marked: Marked) -> dict[str, float]:
+    """How often each choice should be given. Signs feed no count, so they are left alone."""
+    found = {}
+    for name, classes in layout.slices.items():
+        own = [m.probability * m.shares for _, marks in marked for m in marks if m.category == name]
+        for group in sorted(classes.keys() - {LENGTH, "sign"}):
+            keys = [" ".join(output) for output in layout.outputs[classes[group]]]
+            coded, expected = np.array([human[k] for k in keys]), np.sum(own, 0)[classes[group]]
+            expected *= coded.sum() / expected.sum()
+            aim = expected + (coded - expected) * expected / (expected + RARE)
+            found |= dict(zip(keys, aim, strict=True))
+    return found
+
+
+def tuned(model: Manifest, layout: Layout, rows: Sequence[CodedDream], marked: Marked) -> Manifest:
+    def code(settings: Manifest) -> list[Coding]:
+        decoder, pairs = Decoder(layout, settings), zip(rows, marked, strict=True)
+        return [decoder.read(row.dream.text, *own).coding for row, own in pairs]
+
+    def lack(wanted: float, given: float) -> float:
+        return math.log((wanted + RARE / 2) / (given + RARE / 2))
+
+    human = counts(layout, [row.coding for row in rows if row.coding])
+    wanted = aims(layout, human, marked)
+    thresholds, biases = dict.fromkeys(layout.categories, 0.4), dict.fromkeys(wanted, 0.0)
     for _ in range(ROUNDS):
-        model = choices(layout, code(thresholds=thresholds, class_biases=biases))
-        lack = {k: math.log((human[k] + PRIOR_COUNT) / (model[k] + PRIOR_COUNT)) for k in human}
+        given = counts(layout, code(replace(model, thresholds=thresholds, class_biases=biases)))
         for name, value in thresholds.items():
-            thresholds[name] = round(float(expit(logit(value) - 2 * lack[name])), 3)
+            thresholds[name] = expit(logit(value) - 2 * lack(human[name], given[name]))
         for key, value in biases.items():
-            biases[key] = DECAY * (value + lack.get(key, 0) - lack[key.split()[0]] * (key in lack))
-    thresholds = {name: round(value, 2) for name, value in thresholds.items()}
-    biases = {key: round(bias, 1) for key, bias in biases.items() if abs(bias) >= 0.15}
-    ratings = [c.confidence or 0 for c in code(thresholds=thresholds, class_biases=biases)]
-    print(f"review_below = {np.quantile(ratings, FOR_REVIEW):.3f}")
-    for title, table in ("thresholds", thresholds), ("class_biases", biases):
-        print(f"\n[stage-two.{title}]", *(f'"{k}" = {v}' for k, v in table.items()), sep="\n")
+            name = key.split()[0]
+            biases[key] = DECAY * (
+                value + lack(wanted[key] * given[name] / human[name], given[key])
+            )
+    model = replace(
+        model,
+        thresholds={name: round(float(value), 2) for name, value in thresholds.items()},
+        class_biases={key: round(bias, 1) for key, bias in biases.items() if abs(bias) >= 0.15},
+    )
+    ratings = [coding.confidence or 0 for coding in code(model)]
+    return replace(model, review_below=round(float(np.quantile(ratings, FOR_REVIEW)), 3))
 
 
 def main() -> None:
     rows = read_coded([Path(sys.argv[1])], ReadOptions())
     rows = [row for row in rows if row.dream.series == sys.argv[2] and row.coding]
-    model = ModelFolder.open(sys.argv[3]).adjusted(class_biases={})
-    coder = TaggerCoder(Setup(model, "ctranslate2", "auto"))
-    marked = dict(coder.marks([[row.dream] for row in rows]))
-
-    def code(**settings: Any) -> list[Coding]:
-        decoder = Decoder(coder.heads.layout, replace(model.manifest, **settings))
-        return [decoder.read(row.dream.text, *marked[i][0]).coding for i, row in enumerate(rows)]
-
-    tune(coder.heads.layout, [row.coding for row in rows if row.coding], code)
+    folder = ModelFolder.open(sys.argv[3])
+    coder = TaggerCoder(Setup(folder, "ctranslate2", "auto"))
+    marked = [own for _, (own,) in sorted(coder.marks([[row.dream] for row in rows]))]
+    model = tuned(folder.manifest, coder.heads.layout, rows, marked)
+    model.write(folder.path)
+    print(f"review_below = {model.review_below}")
+    for title, table in ("thresholds", model.thresholds), ("class_biases", model.class_biases):
+        print(f"\n[stage-two.{title}]", *(f'"{k}" = {v}' for k, v in table.items()), sep="\n")
 
 
 if __name__ == "__main__":
