@@ -12,7 +12,7 @@ import shutil
 import sys
 from pathlib import Path
 
-FIRST, NEWER, FOR_LARGE = 3985, 3600, 2400
+FIRST, NEWER = 3985, 3600
 
 
 def main() -> None:
@@ -24,7 +24,6 @@ def main() -> None:
     files = {
         "first.jsonl": labelled[:FIRST],
         "more.jsonl": [*whole, *invented, *newer],
-        "large.jsonl": [*whole, *invented, *newer[:FOR_LARGE]],
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, lines in files.items():

@@ -1,4 +1,4 @@
-"""Sets a tagger's thresholds and biases in its manifest, and prints them for its recipe.
+"""Sets a tagger's thresholds and biases, in its manifest.
 
     python research/thresholds.py GOLD SERIES MODEL
 
@@ -95,11 +95,7 @@ def main() -> None:
     folder = ModelFolder.open(sys.argv[3])
     coder = TaggerCoder(Setup(folder, "ctranslate2", "auto"))
     marked = [own for _, (own,) in sorted(coder.marks([[row.dream] for row in rows]))]
-    model = tuned(folder.manifest, coder.heads.layout, rows, marked)
-    model.write(folder.path)
-    print(f"review_below = {model.review_below}")
-    for title, table in ("thresholds", model.thresholds), ("class_biases", model.class_biases):
-        print(f"\n[stage-two.{title}]", *(f'"{k}" = {v}' for k, v in table.items()), sep="\n")
+    tuned(folder.manifest, coder.heads.layout, rows, marked).write(folder.path)
 
 
 if __name__ == "__main__":
