@@ -80,6 +80,8 @@ def tuned(model: Manifest, layout: Layout, rows: Sequence[CodedDream], marked: M
             biases[key] = DECAY * (
                 value + lack(wanted[key] * given[name] / human[name], given[key])
             )
+    # The whole of the characters' biases costs a point of F1, and half of them nothing.
+    biases = {key: bias / 2 if "characters" in key else bias for key, bias in biases.items()}
     model = replace(
         model,
         thresholds={name: round(float(value), 2) for name, value in thresholds.items()},
