@@ -28,10 +28,10 @@ from dreamcoder.files.reading import read_coded
 from dreamcoder.records import CodedDream, Coding
 from dreamcoder.scheme.codes import NO_SETTING
 
-#: The count at which the coders' and the model's word weigh the same.
+#: Where the coders' count and the expected one add up to this, they weigh the same.
 RARE = 20
 #: What a round keeps of each bias, so that one which changes little stays small.
-DECAY, ROUNDS = 0.93, 14
+DECAY, ROUNDS = 0.96, 14
 FOR_REVIEW = 0.2
 
 
@@ -55,7 +55,7 @@ def aims(layout: Layout, human: Counter[str], marked: Marked) -> dict[str, float
             keys = [" ".join(output) for output in layout.outputs[classes[group]]]
             coded, expected = np.array([human[k] for k in keys]), np.sum(own, 0)[classes[group]]
             expected *= coded.sum() / expected.sum()
-            aim = expected + (coded - expected) * expected / (expected + RARE)
+            aim = coded + (expected - coded) * RARE / (coded + expected + RARE)
             found |= dict(zip(keys, aim, strict=True))
     return found
 
