@@ -67,6 +67,7 @@ def doubt(rows):
         ("Tom, my husband in this dream, swam.", ""),
         ("My brother Tom swam. I don't have a brother.", ""),
         ("I am on a ship. Tom is my brother and he is ill. We are lost.", ""),
+        ("I swam with friends, Tom and Eve.", ""),
         ("Tom is not my brother.", ""),
         ("Tom is like a brother.", ""),
         ("Ann is a mother.", ""),

@@ -187,7 +187,10 @@ def _names_after(term: re.Match[str], whose: _Whose, before: str, after: str) ->
         return []  # Sister Mary is a nun.
     after = re.sub(r"^ of (?:mine|ours)", "", after)
     if term["several"]:
-        found = _SEVERAL.match(after)
+        counted = re.search(r"\b(?:\d|two|three|four|both) (?:\w+ )?$", before)
+        # "With friends, Tom and Eve" may as well list three parties as name two friends.
+        listing = after.startswith(",") and (not relation.is_family or (bare and not counted))
+        found = None if listing else _SEVERAL.match(after)
         return re.split(r"\.?,? (?:and|&) |\.?, ", found["names"]) if found else []
     patterns = _AFTER[:2] if bare else _AFTER
     found = next(filter(None, (pattern.match(after) for pattern in patterns)), None)
