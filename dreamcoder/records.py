@@ -185,6 +185,16 @@ class Coding:
     def mapped(self, change: Callable[[Code], Code]) -> "Coding":
         return replace(self, codes={n: tuple(map(change, c)) for n, c in self.codes.items()})
 
+    def quoting(self, text: str) -> "Coding":
+        """The same coding, with its evidence taken from the same places of `text`."""
+
+        def quoted(code: Code) -> Code:
+            if code.start is None or not code.evidence:
+                return code
+            return replace(code, evidence=text[code.start : code.start + len(code.evidence)])
+
+        return self.mapped(quoted)
+
     def merged(self) -> "Coding":
         """The same coding in the paper's merged scheme."""
 

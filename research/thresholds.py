@@ -97,7 +97,8 @@ def main() -> None:
     folder = ModelFolder.open(sys.argv[3])
     coder = TaggerCoder(Setup(folder, "ctranslate2", "auto"))
     marked = [own for _, (own,) in sorted(coder.marks([[row.dream] for row in rows]))]
-    tuned(folder.manifest, coder.heads.layout, rows, marked).write(folder.path)
+    model = replace(folder.manifest, by_count=True)
+    tuned(model, coder.heads.layout, rows, marked).write(folder.path)
 
 
 if __name__ == "__main__":

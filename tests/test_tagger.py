@@ -109,6 +109,16 @@ def test_rivals_add_up_to_one_code_and_thresholds_and_biases_decide(tokenizer):
     assert settings(class_biases={"settings place O": 50}) == [("OQ", "barn")]
 
 
+def test_by_count_unsure_marks_far_apart_make_one_code(tokenizer):
+    words = split_words(Dream("", "", TEXT), tokenizer)
+    marks = marks_of(tag(TEXT, words, CODING, LAYOUT))
+    bite = [mark for mark in marks if mark.category == "aggression"][-1]
+    unsure = [replace(bite, probability=0.35), replace(bite, word=PREFIX_WORDS, probability=0.3)]
+    assert decode(TEXT, words, unsure, by_count=False).codes["aggression"] == ()
+    (found,) = decode(TEXT, words, unsure, by_count=True).codes["aggression"]
+    assert (found.symbol, found.evidence) == ("7>", "bit my hand")
+
+
 def test_doubtful_events_are_flagged_and_leave_the_confidence_alone(tokenizer):
     words = split_words(Dream("", "", TEXT), tokenizer)
     marks = marks_of(tag(TEXT, words, CODING, LAYOUT))

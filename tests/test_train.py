@@ -19,6 +19,7 @@ from dreamcoder.errors import DreamcoderError
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 from dreamcoder.records import Dream
+from dreamcoder.scheme.categories import CATEGORIES
 from dreamcoder.statistics.measures import INDICATORS
 from dreamcoder.text.letters import fingerprint
 from dreamcoder.training import int8
@@ -168,9 +169,12 @@ def test_the_shipped_models_are_the_recipes(name):
     assert sum(path.stat().st_size for path in shipped.path.iterdir()) <= 30e6
 
 
-def test_the_kept_first_stage_is_the_defaults():
+def test_the_kept_first_stage_is_its_recipes():
     first = manifest(ROOT / "research" / "models" / "tagger-stage-one")
-    assert first.runs == manifest(None).runs[:-1]
+    *stages, _ = read_recipe(ROOT / "research" / "recipes" / "all-categories.toml")
+    for stage, made in zip(stages, first.runs, strict=True):
+        assert stage.settings.recorded().items() <= made.items()
+    assert first.categories == tuple(CATEGORIES)
 
 
 def test_a_base_without_its_tokenizer_is_refused(run, lessons, tiny_base):

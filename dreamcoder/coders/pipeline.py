@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from dreamcoder.coders import pieces
 from dreamcoder.coders.coder import Coder, Profile, Reading, Readings
 from dreamcoder.files.resuming import SavedAnswers
 from dreamcoder.messages import log
-from dreamcoder.records import OK, REVIEW, SKIPPED, Code, CodedBy, CodedDream, Dream, Status
+from dreamcoder.records import OK, REVIEW, SKIPPED, CodedBy, CodedDream, Dream, Status
 from dreamcoder.text.dialogue import telling
 from dreamcoder.text.screening import skip_reason
 
@@ -138,7 +137,7 @@ def _result(model: Profile, dream: Dream, parts: list[_Piece], reason: str | Non
         return CodedDream(dream, None, Status(SKIPPED, reason or UNUSABLE), coder)
     coding = pieces.join([(offset, reading.coding) for offset, reading in readings])
     if any(part.dream.text not in dream.text for part in parts):
-        coding = coding.mapped(partial(_as_written, dream.text))
+        coding = coding.quoting(dream.text)  # Evidence may reach across an interviewer's words.
     doubts = list(dict.fromkeys(doubt for _, reading in readings for doubt in reading.doubts))
     if len(parts) > 1:
         doubts.insert(0, f"coded in {len(parts)} pieces")
@@ -146,10 +145,3 @@ def _result(model: Profile, dream: Dream, parts: list[_Piece], reason: str | Non
         doubts.append("low confidence")
     status = Status(REVIEW if doubts else OK, ", ".join(doubts))
     return CodedDream(dream, coding, status, coder)
-
-
-def _as_written(text: str, code: Code) -> Code:
-    """Evidence that reaches across an interviewer's words gets them back, so that it is found."""
-    if code.start is None or not code.evidence:
-        return code
-    return replace(code, evidence=text[code.start : code.start + len(code.evidence)])

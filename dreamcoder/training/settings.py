@@ -11,7 +11,7 @@ from dreamcoder.coders.store.manifest import Biases, Thresholds
 from dreamcoder.errors import DreamcoderError
 
 #: The settings that act in coding, not in training. None keeps those of the model continued.
-FOR_CODING = ("biases", "class_biases", "thresholds", "review_below")
+FOR_CODING = ("biases", "class_biases", "thresholds", "review_below", "by_count")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Settings:
     review_below: float | None = None
     forget_names: bool = False
     keep_start: float = 0.0
+    by_count: bool | None = None
 
     def __post_init__(self) -> None:
         for name in "rank", "epochs", "rate", "batch_size":

@@ -47,7 +47,9 @@ class Manifest:
 
     `biases` are added to the logits of single words when a seq2seq model codes. A tagger has
     `class_biases` for choices such as "characters identity K", and gives a code whose probability
-    reaches its category's entry in `thresholds`. `errors` has each indicator's error, and `scores`
+    reaches its category's entry in `thresholds`; with `by_count`, that is the probability that the
+    report has one more such code.
+    `errors` has each indicator's error, and `scores`
     each category's pooled F1, on dreams that it hadn't seen. `full_scores` are those in full codes,
     and `strict_scores` with sign and parties.
     `window` is the most tokens that it reads at once, and a row whose confidence is under
@@ -74,6 +76,7 @@ class Manifest:
     class_biases: Biases = field(default_factory=dict)
     full_scores: dict[str, float] = field(default_factory=dict)
     strict_scores: dict[str, float] = field(default_factory=dict)
+    by_count: bool = False
 
     @property
     def coder(self) -> str:

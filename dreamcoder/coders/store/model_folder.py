@@ -70,7 +70,9 @@ class ModelFolder:
     def key(self) -> str:
         """A name that changes whenever the model's answers could."""
         own = self.manifest
-        return digest([self.weights_key, own.thresholds, own.class_biases, own.review_below])
+        return digest(
+            [self.weights_key, own.thresholds, own.class_biases, own.review_below, own.by_count]
+        )
 
     @cached_property
     def weights_key(self) -> str:

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -63,20 +61,15 @@ class Decoder:
         events = math.prod(c for n, c in certainty.items() if n in _INDICATED_EVENTS)
         doubts = (UNCERTAIN_EVENTS,) if events < self._manifest.review_below else ()
         coding = Coding({n: tuple(own) for n, own in codes.items()}, confidence=confidence)
-        return Reading(without_repeats(coding).mapped(partial(_as_typed, dream.text)), doubts)
+        return Reading(without_repeats(coding).quoting(dream.text), doubts)
 
     def _chosen(
         self, name: str, found: Sequence[Candidate], text: str, age: str
     ) -> dict[int, Code]:
-        """The code of each candidate that gets one.
-
-        What is decided is how many of each subclass the report has: three unsure marks for a fight
-        make one fight likely, though none of them is.
-        """
+        """The code of each candidate that gets one."""
         if not found:
             return {}
         symbols, outputs = self._layout.symbols[name]
-        subclasses = self._layout.subclasses[name]
         shares = np.array([candidate.mean("shares") for candidate in found])
         scores = np.log(shares + 1e-9) + self._biases
         for own in self._layout.slices[name].values():
@@ -85,32 +78,39 @@ class Decoder:
         if name == CHARACTERS.name and age in _PEERS:
             peers = [symbol.endswith(_PEERS[age]) for symbol in symbols]
             odds[:, peers] *= math.exp(self._manifest.class_biases.get(PEER, 0))
-        chances = odds @ subclasses / odds.sum(1, keepdims=True)
-        chances *= np.array([[candidate.probability] for candidate in found])
-        tails, chosen = _at_least(chances), dict[int, Code]()
-        likely = np.argwhere(tails >= self._manifest.thresholds.get(name, _DEFAULT_THRESHOLD))
-        for _, subclass in sorted(likely, key=lambda place: -tails[*place])[: len(found)]:
-            index = int(chances[:, subclass].argmax())
-            chances[index] = -1
-            best, (start, end) = (odds[index] * subclasses[:, subclass]).argmax(), found[index].span
-            sure = found[index].probability * shares[index, outputs[best] > 0].prod()
-            chosen[index] = Code(symbols[best], (), text[start:end], start, min(float(sure), 1))
+        present = np.array([candidate.probability for candidate in found])
+        threshold = self._manifest.thresholds.get(name, _DEFAULT_THRESHOLD)
+        if self._manifest.by_count:
+            picks = _by_count(present, odds, self._layout.subclasses[name], threshold)
+        else:
+            picks = {int(i): int(odds[i].argmax()) for i in np.flatnonzero(present >= threshold)}
+        chosen = {}
+        for index, best in picks.items():
+            start, end = found[index].span
+            sure = float(present[index] * shares[index, outputs[best] > 0].prod())
+            chosen[index] = Code(symbols[best], (), text[start:end], start, min(sure, 1))
         return chosen
 
 
-def _at_least(chances: Floats) -> Floats:
-    """Row k has, for each column, the probability that more than k of its chances come true."""
-    tails = np.zeros((len(chances) + 1, chances.shape[1]), np.float32)
-    tails[0] = 1
+def _by_count(
+    present: Floats, odds: Floats, subclasses: Floats, threshold: float
+) -> dict[int, int]:
+    """Decides how many of each subclass there are, and gives the likeliest candidates a symbol.
+
+    Three unsure marks for a fight make one fight likely, though none of them is.
+    """
+    chances = present[:, None] * (odds @ subclasses) / odds.sum(1, keepdims=True)
+    at_least = np.zeros((len(chances) + 1, chances.shape[1]))
+    at_least[0] = 1
     for row in chances:
-        tails[1:] += row * (tails[:-1] - tails[1:])
-    return tails[1:]
-
-
-def _as_typed(text: str, code: Code) -> Code:
-    if code.start is None or not code.evidence:
-        return code
-    return replace(code, evidence=text[code.start : code.start + len(code.evidence)])
+        at_least[1:] += row * (at_least[:-1] - at_least[1:])
+    likely = sorted(np.argwhere(at_least[1:] >= threshold), key=lambda at: -at_least[1:][*at])
+    picks = {}
+    for _, subclass in likely[: len(chances)]:
+        index = int(chances[:, subclass].argmax())
+        chances[index] = -1
+        picks[index] = int((odds[index] * subclasses[:, subclass]).argmax())
+    return picks
 
 
 def _with_parties(
