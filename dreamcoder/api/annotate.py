@@ -9,7 +9,7 @@ from pathlib import Path
 from dreamcoder.api.annotate_options import AnnotateOptions
 from dreamcoder.api.runner import Progress, Runner, answered, no_progress
 from dreamcoder.api.saving import save_blank, save_coded
-from dreamcoder.cast.applying import apply_cast
+from dreamcoder.cast.applying import apply_cast, listed_in
 from dreamcoder.cast.cast_list import read_cast
 from dreamcoder.coders.coder import Coder, Profile
 from dreamcoder.coders.pipeline import NO_ANSWER, code_dreams
@@ -107,10 +107,10 @@ def _with_chosen_columns(rows: list[CodedDream], options: AnnotateOptions) -> li
 
 def _check_coded_alike(rows: list[CodedDream], earlier: About, options: AnnotateOptions) -> None:
     """New rows that are coded otherwise than the earlier ones would seem to differ from them."""
-    if earlier.cast_list and not options.cast:
+    if not options.cast and (earlier.cast_list or any(map(listed_in, rows))):
         raise DreamcoderError(
-            f"The cast list {earlier.cast_list} was applied to the coded rows, so the new ones "
-            f"need it too. Add --cast {shlex.quote(earlier.cast_list)}"
+            "A cast list was applied to the coded rows, so the new ones need it too. "
+            f"Add --cast {shlex.quote(earlier.cast_list or 'FILE')}"
         )
     told = options.reading.dreamer_age or options.reading.age_column
     if told or any(row.dream.age != "adult" for row in rows):

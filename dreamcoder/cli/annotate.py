@@ -33,15 +33,17 @@ def annotate(
     name = shlex.quote(str(options.output)) if saved else "FILE"
     if options.sampling.blank:
         log.info(
-            f"Wrote {plural(len(result.rows), 'report')} to code by hand; type 'checked' as the "
-            f"status of any that has no codes. Then: dreamcoder evaluate {name}"
+            f"Wrote {plural(len(result.rows), 'report')} to code by hand, with: dreamcoder review "
+            f"{name} (or in Excel, with 'checked' as the status of any that has no codes). "
+            f"Then: dreamcoder evaluate {name}"
             + (f", or dreamcoder stats CODED --audit {name}" if options.sampling.sample else "")
         )
         return
     _show_first(result.new)
     _show_skipped(result.new, name)
     tally = _tally(result.new, len(result.rows) - len(result.new))
-    log.info(f"{tally}{f' Wrote {options.output}.' if saved else ''} Next: dreamcoder stats {name}")
+    log.info(f"{tally}{f' Wrote {options.output}.' if saved else ''}")
+    log.info(f"Next: dreamcoder stats {name}, or check the codes with: dreamcoder review {name}")
 
 
 def _show_first(rows: list[CodedDream]) -> None:

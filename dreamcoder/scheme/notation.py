@@ -60,14 +60,14 @@ def read_codes(category: Category, cell: str) -> tuple[Code, ...]:
         poles = category is MODIFIERS
         cell = _POLE.sub(r"\1 ", cell.translate(_MINUS)) if poles else _JOIN.sub(" ", cell)
         tokens = (_POLED_TOKEN if poles else _TOKEN).findall(cell)
-        return tuple(Code(_symbol(category, token)) for token in tokens)
+        return tuple(_plain(category, token) for token in tokens)
     items = _ITEM_BREAK.split(_JOIN.sub("+", cell))
     try:
-        return tuple(code for item in items for code in _with_parties(category, item))
+        return tuple(code for item in items for code in _with_parties(category, item.strip()))
     except NotationError:
         # As in `D; AP`: where every item is one word, the breaks may part anything.
         if category.parties == 1 and all(len(_TOKEN.findall(item)) < 2 for item in items):
-            return tuple(_with_parties(category, " ".join(items)))
+            return _with_parties(category, " ".join(items))
         raise
 
 
@@ -86,12 +86,14 @@ def how_to_type(category: Category) -> str:
     return f"{', then '.join(filter(None, parts))}, as in '{category.example}'"
 
 
-def _symbol(category: Category, token: str) -> str:
+@lru_cache(maxsize=65_536)
+def _plain(category: Category, token: str) -> Code:
+    """Cached, as is `_with_parties`, so that a large table has each distinct code once."""
     if category is CHARACTERS:
-        return read_character(token)
+        return Code(read_character(token))
     if not any(token in c.symbols for c in (THINGS if category in THINGS else [category])):
         raise _unreadable(category, token)
-    return token
+    return Code(token)
 
 
 @cache
@@ -114,7 +116,8 @@ def _grammar(category: Category) -> tuple[dict[str, str], list[re.Pattern[str]]]
     return spellings, [re.compile(f"{_GAP}*{order}(?={_GAP}|$)") for order in orders]
 
 
-def _with_parties(category: Category, item: str) -> list[Code]:
+@lru_cache(maxsize=65_536)
+def _with_parties(category: Category, item: str) -> tuple[Code, ...]:
     spellings, patterns = _grammar(category)
     found, start = [], 0
     while _TOKEN.search(item, start):
@@ -126,7 +129,7 @@ def _with_parties(category: Category, item: str) -> list[Code]:
             raise _unreadable(category, item)
         found.append(Code(symbol, tuple(map(_party, filter(None, (match["who"], to))))))
         start = match.end()
-    return found
+    return tuple(found)
 
 
 def _unreadable(category: Category, typed: str) -> NotationError:
