@@ -63,7 +63,7 @@ def aims(layout: Layout, human: Counter[str], marked: Marked) -> dict[str, float
 def tuned(model: Manifest, layout: Layout, rows: Sequence[CodedDream], marked: Marked) -> Manifest:
     def code(settings: Manifest) -> list[Coding]:
         decoder, pairs = Decoder(layout, settings), zip(rows, marked, strict=True)
-        return [decoder.read(row.dream, *own).coding for row, own in pairs]
+        return [decoder.read(row.dream.text, *own).coding for row, own in pairs]
 
     def lack(wanted: float, given: float) -> float:
         return math.log((wanted + RARE / 2) / (given + RARE / 2))

@@ -69,7 +69,7 @@ def marks_of(report):
 def decode(text, words, marks, **settings):
     plain = {"thresholds": {}, "class_biases": {}, "categories": tuple(CATEGORIES)}
     manifest = replace(ModelFolder.open().manifest, **plain | settings)
-    return Decoder(LAYOUT, manifest).read(Dream("", "", text), words, marks).coding
+    return Decoder(LAYOUT, manifest).read(text, words, marks).coding
 
 
 @given(st.text(max_size=60) | st.text("a B'.<>/s&;é\n", max_size=40))
@@ -124,8 +124,8 @@ def test_doubtful_events_are_flagged_and_leave_the_confidence_alone(tokenizer):
     marks = marks_of(tag(TEXT, words, CODING, LAYOUT))
     unsure = [replace(m, probability=0.6) if m.category == "aggression" else m for m in marks]
     decoder = Decoder(LAYOUT, replace(ModelFolder.open().manifest, review_below=0.5))
-    assert decoder.read(Dream("", "", TEXT), words, marks).doubts == ()
-    reading = decoder.read(Dream("", "", TEXT), words, unsure)
+    assert decoder.read(TEXT, words, marks).doubts == ()
+    reading = decoder.read(TEXT, words, unsure)
     assert (reading.doubts, reading.coding.confidence) == (("uncertain events",), 1)
 
 

@@ -2,7 +2,7 @@
 
     python research/benchmarks/typing_habits.py GOLD SERIES MODEL [N]
 
-MODEL must not have been trained on SERIES. With N, only its first N reports are coded.
+With N, only the first N reports of SERIES are coded.
 """
 
 import random
@@ -20,7 +20,7 @@ from dreamcoder.evaluation.scores import score
 from dreamcoder.files.options import ReadOptions
 from dreamcoder.files.reading import read_coded
 
-METRICS = "character emotion aggression friendliness misfortune settings activities objects".split()
+METRICS = "character emotion aggression friendliness misfortune settings".split()
 
 
 def emphatic(text: str) -> str:

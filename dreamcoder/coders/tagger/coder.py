@@ -39,7 +39,7 @@ class TaggerCoder:
         with closing(self.marks(batches)) as results:
             for index, marked in results:
                 pairs = zip(batches[index], marked, strict=True)
-                yield index, [decoder.read(dream, *own) for dream, own in pairs]
+                yield index, [decoder.read(dream.text, *own) for dream, own in pairs]
 
     def marks(self, batches: Sequence[Sequence[Dream]]) -> Generator[tuple[int, Marked]]:
         heads, tokenizer = self.heads, self._engine.tokenizer

@@ -12,14 +12,11 @@ from dreamcoder.coders.tagger.candidates import Candidate, candidates
 from dreamcoder.coders.tagger.heads import Floats, Mark
 from dreamcoder.coders.tagger.layout import Layout
 from dreamcoder.coders.tagger.words import DREAMER_WORD, UNIDENTIFIED_WORD, Words
-from dreamcoder.records import Code, Coding, Dream, Member
+from dreamcoder.records import Code, Coding, Member
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EMOTIONS, EVENTS
 from dreamcoder.scheme.codes import DREAMER, NO_SETTING, UNIDENTIFIED
 
 UNCERTAIN_EVENTS = "uncertain events"
-#: The bias for a known person of a young dreamer's own age, which a report seldom states.
-PEER = "characters peer"
-_PEERS = {"teenager": "KT", "child": "KC"}
 
 #: A joint party's members share the pointer's probability. Each needs this much of it.
 _JOINT_SHARE = 0.35
@@ -37,13 +34,13 @@ class Decoder:
         biases = [manifest.class_biases.get(" ".join(output), 0) for output in layout.outputs]
         self._biases = np.array(biases, np.float32)
 
-    def read(self, dream: Dream, words: Words, marks: Sequence[Mark]) -> Reading:
+    def read(self, text: str, words: Words, marks: Sequence[Mark]) -> Reading:
         codes: dict[str, list[Code]] = {name: [] for name in self._manifest.categories}
         parties, certainty = dict(_FIXED_PARTIES), dict.fromkeys(codes, 1.0)
         for name, own in codes.items():
             found = candidates([m for m in marks if m.category == name], words, self._layout)
             ordered = sorted(found, key=lambda candidate: candidate.marks[0].word)
-            chosen = self._chosen(name, ordered, words.recased, dream.age)
+            chosen = self._chosen(name, ordered, words.recased)
             for index, candidate in enumerate(ordered):
                 if not (code := chosen.get(index)):
                     certainty[name] *= 1 - candidate.probability
@@ -61,11 +58,9 @@ class Decoder:
         events = math.prod(c for n, c in certainty.items() if n in _INDICATED_EVENTS)
         doubts = (UNCERTAIN_EVENTS,) if events < self._manifest.review_below else ()
         coding = Coding({n: tuple(own) for n, own in codes.items()}, confidence=confidence)
-        return Reading(without_repeats(coding).quoting(dream.text), doubts)
+        return Reading(without_repeats(coding).quoting(text), doubts)
 
-    def _chosen(
-        self, name: str, found: Sequence[Candidate], text: str, age: str
-    ) -> dict[int, Code]:
+    def _chosen(self, name: str, found: Sequence[Candidate], text: str) -> dict[int, Code]:
         """The code of each candidate that gets one."""
         if not found:
             return {}
@@ -75,9 +70,6 @@ class Decoder:
         for own in self._layout.slices[name].values():
             scores[:, own] -= scores[:, own].max(1, keepdims=True)
         odds = np.exp(scores @ outputs.T) + 1e-30  # Only symbols that can be are weighed.
-        if name == CHARACTERS.name and age in _PEERS:
-            peers = [symbol.endswith(_PEERS[age]) for symbol in symbols]
-            odds[:, peers] *= math.exp(self._manifest.class_biases.get(PEER, 0))
         present = np.array([candidate.probability for candidate in found])
         threshold = self._manifest.thresholds.get(name, _DEFAULT_THRESHOLD)
         if self._manifest.by_count:
