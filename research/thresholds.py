@@ -48,7 +48,7 @@ def counts(layout: Layout, codings: Sequence[Coding]) -> Counter[str]:
 
 def aims(layout: Layout, human: Counter[str], marked: Marked) -> dict[str, float]:
     """How often each choice should be given. Signs feed no count, so they are left alone."""
-    found = {}
+    found: dict[str, float] = {}
     for name, classes in layout.slices.items():
         own = [m.probability * m.shares for _, marks in marked for m in marks if m.category == name]
         for group in sorted(classes.keys() - {LENGTH, "sign"}):

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dreamcoder.cli.main import main
+from dreamcoder.messages import log
 from tests.helpers import DREAMBANK, LESSONS, Result, write_csv
 
 # Idle threads of one test would else spin on the core that the other needs.
@@ -30,7 +31,8 @@ def run(tmp_path, monkeypatch, capsys):
     def run(*arguments, code=0):
         capsys.readouterr()
         monkeypatch.setattr(sys, "argv", ["dreamcoder", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
+        with pytest.raises(SystemExit) as stop, monkeypatch.context() as patch:
+            patch.setattr(log, "propagate", False)  # pytest can't pass on a name that isn't UTF-8.
             main()
         result = Result(stop.value.code or 0, *capsys.readouterr())
         assert result.code == code, result.err

@@ -62,7 +62,8 @@ def test_the_workbook(run, dreams):
     assert 0 < first["confidence"] <= 1
 
     book = openpyxl.load_workbook("coded.xlsx")
-    assert book.sheetnames == "Dreams Characters Emotions Events Summary Names About".split()
+    sheets = "Dreams, Characters, Emotions, Events, Summary, Frequent characters, Names, About"
+    assert book.sheetnames == sheets.split(", ")
     assert (book["Dreams"].freeze_panes, book["Dreams"].auto_filter.ref) == ("C2", "A1:X3")
     assert "before corrections" in book["Summary"]["A1"].value
     assert read_sheet("coded.xlsx", "Characters", 1)[0]["identity"] == "mother"

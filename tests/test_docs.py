@@ -25,8 +25,8 @@ def blocks(page):
 
 
 @pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    """One folder for all pages, holding the result of the README's first command."""
+def first_result(tmp_path_factory):
+    """What each page starts from: the samples, and the result of the README's first command."""
     folder = tmp_path_factory.mktemp("docs")
     shutil.copytree(SAMPLES, folder / "sample_dreams")
     command = re.search(r"&& dreamcoder (annotate .*)", PAGES[0].read_text(encoding="utf-8"))[1]
@@ -36,7 +36,8 @@ def workspace(tmp_path_factory):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
-def test_examples(page, workspace):
+def test_examples(page, first_result, tmp_path):
+    workspace = shutil.copytree(first_result, tmp_path / "page")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for language, code in blocks(page):
         if language == "r":

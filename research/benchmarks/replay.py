@@ -113,7 +113,7 @@ def score(rows: list[CodedDream], folder: Path) -> None:
     for name, metric in MAIN.items():
         if (own := report.scores.get(metric)) and own.f1 is not None and own.f1_interval:
             low, high = own.f1_interval
-            figures = f"{low:.0f}-{high:.0f} | {own.precision:.0f} | {own.recall:.0f}"
+            figures = f"{low:.1f}-{high:.1f} | {own.precision:.0f} | {own.recall:.0f}"
             print(f"| {name} | {own.f1:.1f} | {figures} | {own.gold} |")
 
 

@@ -26,7 +26,7 @@ METRICS = "character emotion aggression friendliness misfortune settings".split(
 def emphatic(text: str) -> str:
     """A word in five in capitals or between stars, and exclamations with an emoji."""
     rng = random.Random(0)
-    ways = [str.upper, "*{}*".format, *[str] * 8]
+    ways: list[Callable[[str], str]] = [str.upper, "*{}*".format, *[str] * 8]
     text = re.sub(r"[A-Za-z]{3,}", lambda word: rng.choice(ways)(word[0]), text)
     return re.sub(r"\.(?= |$)", lambda _: rng.choice([".", "!!", "! \U0001f631"]), text)
 
