@@ -45,13 +45,13 @@ def main() -> None:
     def packed(part: Rows) -> Any:
         return torch.cat(encode(network.encoder, part))
 
-    def timed(label: str, forward: Callable[[Rows], Any], repeats: int = 2) -> None:
+    def timed(label: str, forward: Callable[[Rows], Any]) -> None:
         def gradients(part: Rows) -> None:
             torch.set_num_threads(1)
             torch.autograd.grad(forward(part).square().sum(), trained)
 
         times = []
-        for _ in range(repeats):
+        for _ in range(2):
             started = time.perf_counter()
             with ThreadPoolExecutor(2) as pool:
                 list(
@@ -64,8 +64,6 @@ def main() -> None:
 
     for forward in padded, singly, packed:
         timed(f"fp32, {forward.__name__}", forward)
-    if "--autocast" in sys.argv:  # This takes minutes on a processor without bfloat16.
-        timed("bfloat16, padded", torch.autocast("cpu", torch.bfloat16)(padded), 1)
     use_int8(network)
     for forward in padded, singly, packed:
         timed(f"int8, {forward.__name__}", forward)

@@ -81,5 +81,5 @@ def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[obj
     quoting = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(map(guard, header))
     for row in rows:
-        cells = [guard(cell_text(cell)) for cell in row]
-        (quoting if any("\r" in cell for cell in cells) else writer).writerow(cells)
+        cells = [guard(cell) if isinstance(cell, str) else cell_text(cell) for cell in row]
+        (quoting if "\r" in "".join(cells) else writer).writerow(cells)
