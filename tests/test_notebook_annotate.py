@@ -23,7 +23,9 @@ def test_a_cast_list_and_new_rows(tmp_path, monkeypatch):
 
     coded.loc["a", ["characters", "status"]] = "1MBA", "checked"
     coded.loc["b", ["series", "id", "text"]] = "dreams", "2", STATION
-    completed = dreamcoder.annotate(coded, only_uncoded=True)
+    with pytest.raises(dreamcoder.DreamcoderError, match="cast list was applied"):
+        dreamcoder.annotate(coded, only_uncoded=True)
+    completed = dreamcoder.annotate(coded, only_uncoded=True, cast="cast.csv")
     assert completed.characters.to_dict() == {"a": "1MBA", "b": "1FMA; 1MOA"}
 
 
