@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from dreamcoder import __version__
+from dreamcoder.coders import llm
 from dreamcoder.coders.kind import kinds
 from dreamcoder.messages import listing, plural
 from dreamcoder.scheme.categories import CATEGORIES, EVENTS
@@ -49,7 +50,6 @@ SOURCES = {
     "Cite: merged codes, or a sequence-to-sequence model": _WORKS["Cortal"],
 }
 #: How the name of a language model's coder begins.
-_LANGUAGE_MODEL = "dreamcoder-llm "
 
 
 def methods(study: Study, cast: bool, agreement: Mapping[str, "Agreement"]) -> list[str]:
@@ -141,7 +141,7 @@ def _coding(study: Study, cast: bool) -> Iterator[str]:
     for coder, count in Counter(row.coder for row in by_model).items():
         model = study.known.models.get(coder)
         kind = f", {kinds()[model.kind].description}," if model and model.kind in kinds() else ""
-        if coder.startswith(_LANGUAGE_MODEL):
+        if coder.startswith(llm.NAME_PREFIX):
             kind = ", a large language model that was prompted with the coding rules,"
         yield f"The model {coder or '(unnamed)'}{kind} coded {plural(count, 'report')}."
         if model:

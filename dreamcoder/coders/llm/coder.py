@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import PurePath
 
 from dreamcoder.coders.coder import Profile, Reading, Readings
+from dreamcoder.coders.llm import NAME_PREFIX
 from dreamcoder.coders.llm.asker import Asker, rough_tokens
 from dreamcoder.coders.llm.chat import Messages, Reply
 from dreamcoder.coders.llm.examples import Examples
@@ -35,7 +36,7 @@ class LanguageModelCoder:
         shown = f" and {plural(count, 'hand-coded example')}" if count else ""
         self.profile = Profile(
             # A table's reader knows a name that begins with "dreamcoder-" as a model's.
-            name=f"dreamcoder-llm {name} {prompt}",
+            name=f"{NAME_PREFIX}{name} {prompt}",
             key=digest([self._asker.chat.identity, prompt, model.max_tokens]),
             base=f"{name}, a language model that was given the codebook{shown}",
             backend=self._asker.chat.place,

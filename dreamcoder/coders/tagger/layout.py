@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS
+from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, EVENTS, OBJECTS
 from dreamcoder.scheme.character import Character
 from dreamcoder.scheme.codes import NO_SETTING, NON_HUMANS
 
@@ -89,7 +89,7 @@ class Layout:
 
 def ends_at_anchor(category: str) -> bool:
     """Evidence ends at the anchor in "my old friend", and begins there in "chased me"."""
-    return category not in EVENTS or category == "objects"
+    return category not in EVENTS or category == OBJECTS.name
 
 
 def distance_buckets(anchors: NDArray[np.int64], words: int) -> NDArray[np.int64]:
