@@ -49,7 +49,6 @@ SOURCES = {
     "Cite: the data": _WORKS["Domhoff & Schneider"],
     "Cite: merged codes, or a sequence-to-sequence model": _WORKS["Cortal"],
 }
-#: How the name of a language model's coder begins.
 
 
 def methods(study: Study, cast: bool, agreement: Mapping[str, "Agreement"]) -> list[str]:
