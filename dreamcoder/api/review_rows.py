@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from dreamcoder.errors import DreamcoderError
-from dreamcoder.files.coded.evidence_marks import occurrences
+from dreamcoder.files.coded.wording import occurrences
 from dreamcoder.records import (
     CHECKED,
     SKIPPED,

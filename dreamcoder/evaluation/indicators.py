@@ -9,7 +9,7 @@ from dreamcoder.evaluation.matching import Pair
 from dreamcoder.evaluation.resampling import Interval, interval, resampled_sums
 from dreamcoder.statistics.comparison import Floats
 from dreamcoder.statistics.counts import count
-from dreamcoder.statistics.measures import FURTHER, INDICATORS, PLACE, Measure
+from dreamcoder.statistics.measures import CLASS_SHARES, FURTHER, INDICATORS, PLACE, Measure
 
 #: Under this denominator, chance alone moves h too far for it to say much of a coder.
 LEAST_DENOMINATOR = 50
@@ -35,7 +35,7 @@ class RateDifference(Difference):
 
 @dataclass
 class Indicators:
-    """`further_measures` are the rates per dream and single emotions, which `stats` tests too."""
+    """`further_measures` are the rates per dream and the classes, which `stats` tests too."""
 
     indicators: dict[str, Difference]
     mean_abs_h: float | None
@@ -85,5 +85,6 @@ def compare_indicators(pairs: Sequence[Pair], seed: int) -> Indicators:
     large = {k: e.h for k, e in entries.items() if e.gold_denominator >= LEAST_DENOMINATOR}
     sizes = {key: abs(h) for key, h in large.items() if h is not None}
     mean = sum(sizes.values()) / len(sizes) if sizes else None
-    further = {m.key: compared(m) for m in FURTHER if both[:, PLACE[m.key]].any()}
+    coded = (m for m in (*FURTHER, *CLASS_SHARES) if both[:, PLACE[m.key]].any())
+    further = {measure.key: compared(measure) for measure in coded}
     return Indicators(entries, mean, [*sizes], further)

@@ -1,6 +1,7 @@
 """Codes as people type them: `1fma, 1MKA`, `AP, D`, `d+1fka A2= 2JSA`, `[u'1FMA']`."""
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 
 from dreamcoder.records import Code
@@ -23,6 +24,9 @@ _JOIN = re.compile(r" ?[+&] ?")
 _GAP = r"[ ,:/.=\-\u2013]"
 _MEMBER = "(?:[DQ]|[1-8][A-Z]{3})"
 PARTY = rf"{_MEMBER}(?:\+{_MEMBER})*"
+#: The codes read so far, as we write them. A large table has few that are new.
+_MET: dict[Category, dict[str, Code]] = defaultdict(dict)
+_MOST_MET = 65_536
 
 
 class NotationError(ValueError):
@@ -50,11 +54,26 @@ def _party(text: str) -> str:
     )
 
 
-@lru_cache(maxsize=65_536)
 def read_codes(category: Category, cell: str) -> tuple[Code, ...]:
     """The codes in a cell of a category's column. Objects and body parts can be mixed."""
+    met = _MET[category]
+    try:
+        return tuple([met[item] for item in cell.split("; ")])
+    except KeyError:
+        codes = _typed(category, cell)
+    if len(met) < _MOST_MET:
+        met |= {c.written: c for c in codes if not _is_nothing(category, c.written)}
+    return codes
+
+
+def _is_nothing(category: Category, cell: str) -> bool:
+    return cell in _NOTHING and cell not in category.symbols
+
+
+@lru_cache(maxsize=4096)
+def _typed(category: Category, cell: str) -> tuple[Code, ...]:
     cell = re.sub(r"[^\S\n]+", " ", _LIST_MARKS.sub(" ", cell.upper())).strip()
-    if cell in _NOTHING and cell not in category.symbols:
+    if _is_nothing(category, cell):
         return ()
     if not category.parties:
         poles = category is MODIFIERS

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from dreamcoder.errors import DreamcoderError
 from dreamcoder.messages import listing, log, plural
@@ -31,6 +32,7 @@ class Words:
         patterns = (r"\s+".join(map(re.escape, _folded(word).split())) for word in self.words)
         either = "|".join(patterns).replace(r"\*", r"\w*")
         self._pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+        self.are_in = cache(self._are_in)
 
     def __str__(self) -> str:
         *first, last = (f"'{word}'" for word in self.words)
@@ -40,7 +42,7 @@ class Words:
     def briefly(self) -> str:
         return str(self) if len(str(self)) <= _BRIEF else "the words"
 
-    def are_in(self, text: str) -> bool:
+    def _are_in(self, text: str) -> bool:
         """An interviewer's words don't count."""
         text = blank_markup(text)
         return bool(

@@ -37,7 +37,11 @@ def telling(text: str) -> str:
 
     Its length is the same, so offsets hold. Speech within a dream is left as it is.
     """
-    if not (spans := _labelled(text) or _bracketed(text) or _unmarked(text)):
+    # Most reports have none of these signs, and the patterns are slow to find that out.
+    spans = _labelled(text) if any(sign in text for sign in ":[\n") or _LABEL.match(text) else []
+    if not spans and "?" in text:
+        spans = _bracketed(text) or _unmarked(text)
+    if not spans:
         return text
     letters = list(text)
     edges = [0, *(edge for span in sorted(spans) for edge in span), len(text)]
@@ -102,8 +106,6 @@ def _bracketed(text: str) -> list[Span]:
 
 def _unmarked(text: str) -> list[Span]:
     """`Was your mother there? No.` Outside quotes, and with no word of anyone's saying it."""
-    if "?" not in text:
-        return []
     sentences = list(_SENTENCE.finditer(_QUOTED.sub(lambda m: "." * len(m[0]), text)))
     questions, put, answered = [], 0, 0
     for index, sentence in enumerate(sentences):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from timing import measure
 
+from dreamcoder.files.coded.evidence_cell import EVENT_EVIDENCE, label
 from dreamcoder.records import Code
 from dreamcoder.scheme.categories import EVENTS
 
@@ -27,13 +28,17 @@ EVENTS_PER_DREAM = {
 }
 
 
-def events(rng: random.Random, cast: list[str]) -> Iterator[str]:
-    """A cell for each of the other twelve categories."""
+def events(rng: random.Random, cast: list[str], words: list[str]) -> Iterator[str]:
+    """A cell for each of the other twelve categories, and one with the words behind them."""
+    evidence = []
     for name, category in EVENTS.items():
         count = int(rng.random() * (2 * EVENTS_PER_DREAM.get(name, 0.6) + 1))
         symbols = rng.choices(list(category.symbols), k=count)
         sides = (rng.sample(["D", rng.choice(cast or ["Q"])], category.roles(s)) for s in symbols)
-        yield "; ".join(Code(s, tuple(own)).written for s, own in zip(symbols, sides, strict=True))
+        codes = [Code(symbol, tuple(own)) for symbol, own in zip(symbols, sides, strict=True)]
+        evidence += [f"{label(category, code)}: {rng.choice(words)}" for code in codes]
+        yield "; ".join(code.written for code in codes)
+    yield "; ".join(evidence)
 
 
 def write_coded(path: Path, dreams: int, series: int, every_category: bool = False) -> None:
@@ -43,7 +48,7 @@ def write_coded(path: Path, dreams: int, series: int, every_category: bool = Fal
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         columns = "series id text characters emotions evidence confidence status coder scheme"
-        writer.writerow([*columns.split(), *(EVENTS if every_category else ())])
+        writer.writerow([*columns.split(), *([*EVENTS, EVENT_EVIDENCE] if every_category else ())])
         for number in range(dreams):
             cast = [
                 "".join(map(rng.choice, ("11123", "MFJI", "KKKSSUOFMBTRP", "AAAATC")))
@@ -58,7 +63,8 @@ def write_coded(path: Path, dreams: int, series: int, every_category: bool = Fal
             text = " ".join([*rng.sample(texts, 2), *names])
             codes = "; ".join(cast), "; ".join(felt), evidence, round(rng.random(), 3)
             row = [f"s{number % series}", number, text, *codes, "ok", "model", "full"]
-            writer.writerow([*row, *(events(rng, cast) if every_category else ())])
+            words = list(filter(str.isalpha, text.split()))
+            writer.writerow([*row, *(events(rng, cast, words) if every_category else ())])
 
 
 def main() -> None:
@@ -71,9 +77,9 @@ def main() -> None:
             measure(f"stats, {dreams:,} dreams in {series:,} series", "stats", path)
         for series in 1, 1000:
             write_coded(path, 50_000, series, every_category=True)
-            label = f"stats, 50,000 dreams in {series:,} series, 14 categories"
-            measure(label, "stats", path)
-            measure(f"{label}, as CSV", "stats", path, "--format", "csv")
+            title = f"stats, 50,000 dreams in {series:,} series, 14 categories"
+            measure(title, "stats", path)
+            measure(f"{title}, as CSV", "stats", path, "--format", "csv")
         write_coded(path, 50_000, 1, every_category=True)
         asked = "--character", "1FMA", "--mentions", "the,a", "--trend"
         measure(f"stats, the same in 1 series, {' '.join(asked)}", "stats", path, *asked)

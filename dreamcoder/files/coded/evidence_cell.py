@@ -69,16 +69,26 @@ def unmarked(written: str) -> str:
 
 def read_evidence(column: str, cell: str, *, marks: bool = False) -> dict[str, list[Item]]:
     """The items of each category that has any. Erased evidence is a label with no words."""
-    cell = ";" + cell.strip()
-    labels = list(_LABELS[column].finditer(cell))
-    ends = [found.start() for found in labels[1:]] + [len(cell)]
     items: dict[str, list[Item]] = {}
-    for found, end in zip(labels, ends, strict=False):
-        name = str(found.lastgroup)
-        written = _heading(CATEGORIES[name]) + found[name].upper()
-        written = written if marks else unmarked(written)
-        items.setdefault(name, []).append((written, cell[found.end() : end]))
+    last: list[Item] = []
+    for part in cell.strip().split(";"):
+        head, colon, words = part.partition(":")
+        if found := colon and _read_label(column, head, marks):
+            last = items.setdefault(found[0], [])
+            last.append((found[1], words.lstrip()))
+        elif last:  # The words have a semicolon.
+            last[-1] = last[-1][0], f"{last[-1][1]};{part}"
     return items
+
+
+@lru_cache(maxsize=65_536)
+def _read_label(column: str, head: str, marks: bool) -> tuple[str, str] | None:
+    """The category of what stands before a colon, and that as we write it, if it is a label."""
+    if not (found := _LABELS[column].match(f";{head}:")):
+        return None
+    name = str(found.lastgroup)
+    written = _heading(CATEGORIES[name]) + found[name].upper()
+    return name, written if marks else unmarked(written)
 
 
 def row_evidence(cells: Mapping[str, object], *, marks: bool = False) -> dict[str, list[Item]]:
@@ -90,9 +100,12 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
     """The codes of a cell, which have only their symbols and parties, with their words."""
     if not items:
         return tuple(codes)
+    if len(items) == len(codes):
+        pairs = zip(codes, items, strict=True)
+        worded = [_worded(category, code.symbol, code.parties, item) for code, item in pairs]
+        if all(worded):
+            return tuple(filter(None, worded))
     labels = [label(category, code) for code in codes]
-    if labels == [written for written, words in items if words] and len(items) == len(codes):
-        return tuple([Code(c.symbol, c.parties, i[1]) for c, i in zip(codes, items, strict=True)])
     return tuple(
         Code(
             code.symbol,
@@ -103,6 +116,14 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
         )
         for code, own, words in zip(codes, labels, match_evidence(labels, items), strict=True)
     )
+
+
+@lru_cache(maxsize=65_536)
+def _worded(category: Category, symbol: str, parties: tuple[str, ...], item: Item) -> Code | None:
+    """The code with the item's words, if they are its own. A corpus has "my mother" only once."""
+    written, words = item
+    own = words and written == _label(category, symbol, parties)
+    return Code(symbol, parties, words) if own else None
 
 
 def _is_beast(written: str) -> bool:

@@ -10,23 +10,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dreamcoder.files.coded.evidence_cell import HOLDS, label, row_evidence, unmarked
+from dreamcoder.files.coded.wording import occurrences
 from dreamcoder.files.formats.table import cell_text
 from dreamcoder.records import Code, CodedDream, Coding, Member
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS, Category
 
-_HAS_MARK = re.compile(r"#\d|\d\):")
 _MEMBER = re.compile(r"\b(?:[DQ]|[1-8][A-Z]{3})\b(?:#(\d+))?")
 _PLACE = re.compile(r"\((\d+)\)$")
-
-
-def occurrences(text: str, words: str) -> list[int]:
-    """Where the words begin, each time that they stand whole in the text."""
-    found, start = [], -1
-    while words and (start := text.find(words, start + 1)) >= 0:
-        end = start + len(words)
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
-            found.append(start)
-    return found
 
 
 def _namesakes(cast: Sequence[Code], symbol: str) -> list[int]:
@@ -39,7 +29,7 @@ def _marked_label(category: Category, code: Code, coding: Coding, text: str) -> 
         return f"{name}#{alike.index(link) + 1}" if alike[1:] and link in alike else name
 
     parties = tuple("+".join(member(*m) for m in party) for party in code.members)
-    starts = occurrences(text, code.own_evidence or "")
+    starts = list(occurrences(text, code.own_evidence or ""))
     # With no mark, codes that are alike would be taken to have a place each.
     sharing = [c for c in coding.codes[category.name] if c.start == code.start]
     shared = starts[1:] and sum(other.written == code.written for other in sharing) > 1
@@ -73,7 +63,8 @@ def with_marks(coding: Coding, cells: Mapping[str, object], text: str) -> Coding
     A mark is passed over where codes with its label, or characters with its symbol, have been
     added or removed since, as it could then mean another.
     """
-    if not any(_HAS_MARK.search(cell_text(cells.get(column))) for column in HOLDS):
+    both = "".join(cell_text(cells.get(column)) for column in HOLDS)
+    if "#" not in both and "):" not in both:
         return coding
     evidence = row_evidence(cells, marks=True)
     listed = Counter(unmarked(written) for written, _ in evidence.get(CHARACTERS.name, ()))

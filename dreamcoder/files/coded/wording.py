@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from difflib import SequenceMatcher
 from enum import IntEnum, auto
 from functools import cached_property
@@ -25,6 +25,15 @@ class Fate(IntEnum):
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text))
+
+
+def occurrences(text: str, words: str) -> Iterator[int]:
+    """Where the words begin, each time that they stand whole in the text."""
+    start = -1
+    while words and (start := text.find(words, start + 1)) >= 0:
+        end = start + len(words)
+        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+            yield start
 
 
 def _is_capitalised(word: str) -> bool:
@@ -55,9 +64,7 @@ class Wording:
         return f" {' '.join(self._typed).lower()} "
 
     def has(self, phrase: str) -> bool:
-        text, start = self._text, self._text.find(phrase)
-        end = start + len(phrase)
-        if start >= 0 and not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+        for _ in occurrences(self._text, phrase):
             return True
         words = words_of(phrase)
         if len(words) == 1 and words[0].istitle():  # "Will" is not in "we will".

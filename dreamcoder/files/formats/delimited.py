@@ -67,7 +67,7 @@ def guard(text: str) -> str:
 
 
 def unguard(text: str) -> str:
-    return text.removeprefix("'") if _FORMULA.match(text) else text
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
 
 
 def unguarded(table: Table) -> Table:
