@@ -169,12 +169,10 @@ def test_the_shipped_models_are_the_recipes(name):
     assert sum(path.stat().st_size for path in shipped.path.iterdir()) <= 30e6
 
 
-def test_the_kept_first_stage_is_its_recipes():
-    first = manifest(ROOT / "research" / "models" / "tagger-stage-one")
-    *stages, _ = read_recipe(ROOT / "research" / "recipes" / "all-categories.toml")
-    for stage, made in zip(stages, first.runs, strict=True):
-        assert stage.settings.recorded().items() <= made.items()
-    assert first.categories == tuple(CATEGORIES)
+def test_the_kept_first_stage_is_the_default_models():
+    first, default = manifest(ROOT / "research" / "models" / "tagger-stage-one"), manifest(None)
+    assert first.runs == default.runs[:-1]
+    assert first.categories == default.categories == tuple(CATEGORIES)
 
 
 def test_a_base_without_its_tokenizer_is_refused(run, lessons, tiny_base):
