@@ -192,3 +192,11 @@ def test_a_manifest_with_only_the_required_fields_opens(lab):
     path.write_text(json.dumps({key: content[key] for key in required.split()}))
     manifest = ModelFolder.open(lab.path).manifest
     assert (manifest.errors, manifest.biases) == ({}, {})
+
+
+def test_a_table_that_an_earlier_default_model_coded_keeps_its_verdicts(run):
+    earlier = "dreamcoder-tagger 0156d9a4"
+    assert ModelFolder.open().manifest.coder != earlier
+    write_csv("t.csv", [HEADER, *rows("model", 0.7, earlier), *rows("hand", 0.3, "Coder A")])
+    result = run("stats", "t.csv", "--against", "hand", "--format", "csv")
+    assert result.row("animal", "model")["against_verdict"] == "beyond model error"
