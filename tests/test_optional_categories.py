@@ -116,3 +116,14 @@ def test_a_table_made_from_the_xml_loses_no_code(tmp_path, dreambank):
     assert found["objects"] + found["body_parts"] == tags["obj"]
     with_them = {row.dream.series for row in back if row.coding and "objects" in row.coding.codes}
     assert with_them == {"norms-f", "norms-m"}
+
+
+def test_new_rows_in_a_stored_table_are_told_from_the_earlier_models(run):
+    rows = read_csv(STORED / "format2.csv")
+    new = dict.fromkeys(rows[0], "") | {"series": "ann", "id": "99", "text": "I ran to the barn."}
+    write_csv("t.csv", [list(new), *(list(row.values()) for row in [*rows, new])])
+    result = run("annotate", "t.csv", "--only-uncoded", "-o", "all.csv")
+    assert "earlier rows were coded by dreamcoder-tagger 0156d9a4" in result.err
+    lines = run("stats", "all.csv").out.splitlines()
+    partly = [lines[i - 1].split()[0] for i, line in enumerate(lines) if "only 1 of the 3" in line]
+    assert partly == ["Activities", "Objects", "Modifiers"]

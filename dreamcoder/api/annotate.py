@@ -62,7 +62,7 @@ def run_annotation(
         raise DreamcoderError("--cast needs a model that gives evidence, as the shipped one does.")
     rows = [replace(row, status=Status()) if row.status == NO_ANSWER else row for row in rows]
     if waiting := [index for index, row in enumerate(rows) if row.is_waiting]:
-        _check_coded_alike(rows, about, options)
+        _check_coded_alike(rows, about, options, coder.profile.name)
         rows = _coded(rows, coder, options, progress, work)
         about = _with_model(about, rows, coder.profile)
     if options.cast:
@@ -105,12 +105,19 @@ def _with_chosen_columns(rows: list[CodedDream], options: AnnotateOptions) -> li
     return rows
 
 
-def _check_coded_alike(rows: list[CodedDream], earlier: About, options: AnnotateOptions) -> None:
+def _check_coded_alike(
+    rows: list[CodedDream], earlier: About, options: AnnotateOptions, model: str
+) -> None:
     """New rows that are coded otherwise than the earlier ones would seem to differ from them."""
     if not options.cast and (earlier.cast_list or any(map(listed_in, rows))):
         raise DreamcoderError(
             "A cast list was applied to the coded rows, so the new ones need it too. "
             f"Add --cast {shlex.quote(earlier.cast_list or 'FILE')}"
+        )
+    if others := sorted({row.coder for row in rows if row.is_model_guess} - {model, ""}):
+        log.warning(
+            f"The earlier rows were coded by {listing(others)}, and the new ones are by {model}. "
+            "`stats` allows for the error of each. To have one model code them all, use --recode."
         )
     told = options.reading.dreamer_age or options.reading.age_column
     if told or any(row.dream.age != "adult" for row in rows):

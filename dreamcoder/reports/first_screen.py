@@ -8,7 +8,7 @@ from dreamcoder.reports.printing import change, class_title, effect, shown, valu
 from dreamcoder.reports.terminal import say
 from dreamcoder.scheme.categories import CATEGORIES, CHARACTERS
 from dreamcoder.statistics.comparison import Basis, Comparison, Finding, value_interval
-from dreamcoder.statistics.measures import MENTIONS, WORDS, Measure, by_section
+from dreamcoder.statistics.measures import MENTIONS, PLACE, WORDS, Measure, by_section
 from dreamcoder.study.study import Study
 from dreamcoder.study.summary import Summary
 from dreamcoder.text.letters import printable
@@ -128,6 +128,9 @@ def show_frequencies(study: Study, summary: Summary, every: bool = False) -> Non
             _show_classes(
                 title, [f"{total.counts[0]:,}: {first}", *rest] if total.counts[0] else ["none"]
             )
+        coded = summary.dreams.counts.coded[:, PLACE[rate.key]]
+        if not coded.all():
+            _show_classes("", [f"(coded in only {coded.sum():,} of the {len(coded):,} dreams)"])
         for own in parts if total.counts[0] else ():
             weak = "*" * any(m.key in summary.weak for m in own)
             title = _HEADS.get(own[0].section) or class_title(own[0])
