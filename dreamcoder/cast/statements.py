@@ -116,7 +116,8 @@ def statements(report: str, about: Set[str] | None = None) -> Iterator[Statement
     for place in _FROM.finditer(text):
         if found := _BEFORE_FROM.search(text, max(place.start() - 50, 0), place.start()):
             yield Statement(found["name"], KNOWN, found[0] + place[0])
-    for term in _terms(text):
+    places = [m.span() for m in _CAPITALISED.finditer(text) if about is None or m[0] in about]
+    for term in _terms(text, places[0][0] - _REACH, places[-1][1] + _REACH) if places else ():
         near = text[max(term.start() - 60, 0) : term.end() + 50]
         if about is not None and about.isdisjoint(capitalised(near)):
             continue
@@ -138,12 +139,13 @@ def _quoted(before: str, rest: str) -> str:
     return (before + rest).strip().removesuffix(".")
 
 
-def _terms(text: str) -> Iterator[re.Match[str]]:
-    """As `_TERM.finditer`, but far quicker on a long corpus."""
-    plain, end = text.encode("latin-1", "replace").decode("latin-1").lower(), 0
+def _terms(text: str, first: int, last: int) -> Iterator[re.Match[str]]:
+    """As `_TERM.finditer` between two places, but far quicker on a long corpus."""
+    first, end = max(first, 0), 0
+    plain = text[first:last].encode("latin-1", "replace").decode("latin-1").lower()
     spans = (found.span() for word in WORDS if word in plain for found in re.finditer(word, plain))
     for start, stop in sorted(spans):
-        near = _TERM.search(text, max(start - 20, end), stop + 12)
+        near = _TERM.search(text, max(first + start - 20, end), first + stop + 12)
         if term := near and _TERM.match(text, near.start()):
             end = term.end()
             yield term

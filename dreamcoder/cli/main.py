@@ -13,7 +13,7 @@ from dreamcoder.text.letters import printable
 
 def main() -> None:
     # A large table is millions of small, lasting objects, which the collector keeps rescanning.
-    gc.set_threshold(200_000)
+    gc.set_threshold(200_000, 100)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")

@@ -18,7 +18,7 @@ _ENOUGH_PEOPLE = 100
 
 
 def is_empty(coding: Coding | None) -> bool:
-    return coding is not None and not coding.items
+    return coding is not None and not any(coding.codes.values())
 
 
 def settle_empty_rows(

@@ -45,7 +45,7 @@ def _phrases(row: CodedDream) -> dict[str, bool]:
         return {}
     cast = ((code.own_evidence, code.character) for code in row.coding.characters)
     nameable = {words: _may_have_a_name(who) for words, who in cast}
-    phrases = (code.own_evidence for code in row.coding.items)
+    phrases = [code.evidence for code in row.coding.items if not code.inherited]
     return {phrase: nameable.get(phrase, False) for phrase in phrases if phrase}
 
 
@@ -135,7 +135,7 @@ def _unfounded(coded: Sequence[CodedDream]) -> set[int]:
     return {
         index
         for index, row in enumerate(coded)
-        if row.coding and not row.coding.items and row.state in (OK, REVIEW)
+        if row.coding and not any(row.coding.codes.values()) and row.state in (OK, REVIEW)
         if is_unfounded(row, row.coding)
     }
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TextIO
@@ -16,6 +17,8 @@ NO_SEPARATOR = "\0"
 _SPEECH = re.compile(r'^"[^"\r\n]+"[ .,][^\r\n"][^\r\n]*\w[^\r\n]*', re.MULTILINE)
 _NEGATIVE = r"-\d+(?:[.,]\d+)?(?:e[+-]?\d+)?\Z"
 _FORMULA = re.compile(rf"'*(?!{_NEGATIVE})(?:\s*[=+\-@]|[\t\r])")
+#: Cells of fewer letters than this mostly repeat, and are held once.
+_SHORT = 16
 
 csv.field_size_limit(limits.FILE_BYTES)
 
@@ -32,7 +35,7 @@ def split_rows(text: str, separator: str, name: str, *, strict: bool) -> Iterato
             if "".join(cells).strip():
                 count += 1
                 limits.check_rows(name, count, with_header=True)
-                yield number, cells
+                yield number, [sys.intern(cell) if len(cell) < _SHORT else cell for cell in cells]
     except csv.Error as error:
         raise DreamcoderError(
             f"{name}, row {number + 1}: a double quote opens a cell but doesn't close it. "
