@@ -110,14 +110,14 @@ def statements(report: str, about: Set[str] | None = None) -> Iterator[Statement
 
     `about` has the `capitalised` words of the names that matter, which saves reading the rest.
     """
-    if about is not None and about.isdisjoint(capitalised(report)):
+    if not (present := capitalised(report) if about is None else capitalised(report) & about):
         return
     text = " ".join(blank_markup(report).replace("\u2019", "'").split())
     for place in _FROM.finditer(text):
         if found := _BEFORE_FROM.search(text, max(place.start() - 50, 0), place.start()):
             yield Statement(found["name"], KNOWN, found[0] + place[0])
-    places = [m.span() for m in _CAPITALISED.finditer(text) if about is None or m[0] in about]
-    for term in _terms(text, places[0][0] - _REACH, places[-1][1] + _REACH) if places else ():
+    first, last = min(map(text.find, present)), max(text.rfind(w) + len(w) for w in present)
+    for term in _terms(text, first - _REACH, last + _REACH):
         near = text[max(term.start() - 60, 0) : term.end() + 50]
         if about is not None and about.isdisjoint(capitalised(near)):
             continue

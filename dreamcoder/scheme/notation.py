@@ -135,7 +135,7 @@ def _grammar(category: Category) -> tuple[dict[str, str], list[re.Pattern[str]]]
     return spellings, [re.compile(f"{_GAP}*{order}(?={_GAP}|$)") for order in orders]
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=4096)
 def _with_parties(category: Category, item: str) -> tuple[Code, ...]:
     spellings, patterns = _grammar(category)
     found, start = [], 0

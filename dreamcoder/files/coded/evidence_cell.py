@@ -5,6 +5,7 @@ A label can have marks, which `evidence_marks` gives their meaning: `1MKA#2 AN (
 
 import operator
 import re
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -75,7 +76,7 @@ def read_evidence(column: str, cell: str, *, marks: bool = False) -> dict[str, l
         head, colon, words = part.partition(":")
         if found := colon and _read_label(column, head, marks):
             last = items.setdefault(found[0], [])
-            last.append((found[1], words.lstrip()))
+            last.append((found[1], sys.intern(words.lstrip())))
         elif last:  # The words have a semicolon.
             last[-1] = last[-1][0], f"{last[-1][1]};{part}"
     return items
@@ -101,10 +102,15 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
     if not items:
         return tuple(codes)
     if len(items) == len(codes):
-        pairs = zip(codes, items, strict=True)
-        worded = [_worded(category, code.symbol, code.parties, item) for code, item in pairs]
-        if all(worded):
-            return tuple(filter(None, worded))
+        worded = []
+        for code, (written, words) in zip(codes, items, strict=True):
+            if not words or written != _label(category, code.symbol, code.parties):
+                break
+            # A corpus has "my mother" only once. Codes with parties seldom repeat.
+            own = Code(code.symbol, code.parties, words) if code.parties else None
+            worded.append(own or _worded(code.symbol, words))
+        else:
+            return tuple(worded)
     labels = [label(category, code) for code in codes]
     return tuple(
         Code(
@@ -119,11 +125,8 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
 
 
 @lru_cache(maxsize=65_536)
-def _worded(category: Category, symbol: str, parties: tuple[str, ...], item: Item) -> Code | None:
-    """The code with the item's words, if they are its own. A corpus has "my mother" only once."""
-    written, words = item
-    own = words and written == _label(category, symbol, parties)
-    return Code(symbol, parties, words) if own else None
+def _worded(symbol: str, words: str) -> Code:
+    return Code(symbol, (), words)
 
 
 def _is_beast(written: str) -> bool:
