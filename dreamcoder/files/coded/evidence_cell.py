@@ -106,9 +106,11 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
         for code, (written, words) in zip(codes, items, strict=True):
             if not words or written != _label(category, code.symbol, code.parties):
                 break
-            # A corpus has "my mother" only once. Codes with parties seldom repeat.
-            own = Code(code.symbol, code.parties, words) if code.parties else None
-            worded.append(own or _worded(code.symbol, words))
+            worded.append(
+                Code(code.symbol, code.parties, words)
+                if code.parties
+                else _worded(code.symbol, words)
+            )
         else:
             return tuple(worded)
     labels = [label(category, code) for code in codes]
@@ -126,6 +128,7 @@ def with_evidence(category: Category, codes: Sequence[Code], items: list[Item]) 
 
 @lru_cache(maxsize=65_536)
 def _worded(symbol: str, words: str) -> Code:
+    """Cached, so that a corpus has "my mother" only once. Codes with parties seldom repeat."""
     return Code(symbol, (), words)
 
 

@@ -161,7 +161,7 @@ def _is_empty_na(cells: Cells, found: Codes, evidence: Evidence) -> bool:
 def _differs(found: Codes, evidence: Evidence, state: State) -> bool:
     """Whether the codes are not those that the model's evidence was written for."""
     for name, codes in found.items():
-        own = [c.evidence and not c.inherited and c.start is None for c in codes]  # By its label.
+        own = [code.own_evidence and code.start is None for code in codes]  # Matched by label.
         if len(codes) == len(evidence.get(name, ())) and all(own):
             continue
         now = Counter(label(CATEGORIES[name], code) for code in codes)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from dreamcoder.files.coded.layout_checks import is_empty
 from dreamcoder.files.coded.wording import Fate, Wording, words_of
 from dreamcoder.messages import listing, log, plural
 from dreamcoder.records import OK, REVIEW, Code, CodedDream, Coding, Status
@@ -45,7 +46,7 @@ def _phrases(row: CodedDream) -> dict[str, bool]:
         return {}
     cast = ((code.own_evidence, code.character) for code in row.coding.characters)
     nameable = {words: _may_have_a_name(who) for words, who in cast}
-    phrases = [code.evidence for code in row.coding.items if not code.inherited]
+    phrases = [code.own_evidence for code in row.coding.items]
     return {phrase: nameable.get(phrase, False) for phrase in phrases if phrase}
 
 
@@ -135,7 +136,7 @@ def _unfounded(coded: Sequence[CodedDream]) -> set[int]:
     return {
         index
         for index, row in enumerate(coded)
-        if row.coding and not any(row.coding.codes.values()) and row.state in (OK, REVIEW)
+        if row.coding and is_empty(row.coding) and row.state in (OK, REVIEW)
         if is_unfounded(row, row.coding)
     }
 
